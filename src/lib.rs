@@ -1,9 +1,47 @@
 //! An event-driven, deterministic billiards and particle engine.
+//!
+//! A [`World`] is where a run starts: [load](World::load) one, or [build](World::builder) it. A
+//! [`Simulation`] moves it from one [`Event`] to the next, and between events each ball follows a
+//! [`Segment`]. Only a [`Command`] changes a run from outside.
+//!
+//! ```
+//! use carom::{NewBall, Profile, Simulation, Strike, World};
+//!
+//! let world = World::builder(Profile::Pool)
+//!     .ball(NewBall::at("cue", [0.5, 0.6]))
+//!     .ball(NewBall::at("1", [1.0, 0.6]))
+//!     .strike("cue", Strike::new(1.0, 0.0))
+//!     .build()?;
+//! let mut sim = Simulation::new(&world);
+//! sim.run_until(1.0)?;
+//! assert!(sim.state().ball("1").is_some_and(|ball| ball.position.x > 1.0));
+//! # Ok::<(), carom::Error>(())
+//! ```
+//!
+//! All quantities are SI, and angles are radians. x and y lie in the cloth, and z is up. A [`Vec3`] is
+//! nalgebra's.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `threads` | Threads for pair forces and batches of shots |
+//! | `render` | The module `render`: PNG, SVG and GIF |
+//! | `cli` (default) | Both of those, and the `carom` program |
+//! | `inspector` (default) | The program's window |
 
-/// The README's example is a test.
-#[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;
+/// The examples in the manual are tests.
+#[cfg(all(doctest, feature = "render"))]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/audit.md")]
+    struct Audit;
+    #[doc = include_str!("../docs/pictures.md")]
+    struct Pictures;
+    #[doc = include_str!("../docs/recordings.md")]
+    struct Recordings;
+    #[doc = include_str!("../docs/shots.md")]
+    struct Shots;
+}
 
 pub mod audit;
 #[cfg(feature = "cli")]
@@ -11,8 +49,7 @@ pub mod audit;
 pub mod cli;
 mod detect;
 mod engine;
-#[doc(hidden)]
-pub mod field;
+mod field;
 #[cfg(feature = "cli")]
 mod fuzz;
 #[cfg(feature = "inspector")]
@@ -38,7 +75,7 @@ pub use model::{
 pub use model::{
     Ball, BallModel, BallState, Command, Counts, CueModel, CushionModel, Error, Event, EventKind,
     Motion, MotionModel, MotionState, Obstacle, Parameter, Partner, Physics, Profile, Segment,
-    Settings, Solver, State, Strike, Table, Tier, World,
+    Segments, Settings, Solver, State, Strike, Table, Tier, World,
 };
 pub use physics::laws::{Impact, Laws, Plan, StandardLaws};
 pub use scenario::{

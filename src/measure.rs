@@ -178,7 +178,7 @@ impl Meter {
             self.census.restart(
                 index,
                 &sim.balls()[index],
-                sim.segments()[index],
+                sim.segments().of(index),
                 sim.command().is_some(),
             );
         }

@@ -18,12 +18,27 @@ use super::worst::Worst;
 use super::zones::{Zones, pull_of};
 use crate::math::{Vec3, ZERO, max};
 use crate::model::{
-    Ball, Command, Event, EventKind, MotionState, Partner, Profile, Segment, Settings, Table, World,
+    Ball, Command, Event, EventKind, MotionState, Partner, Profile, Segment, Segments, Settings,
+    Table, World,
 };
 
 /// Checks a run against the engine's promises, at every instant and not only at events.
 ///
 /// Make one from a simulation, show it every later event, and then ask for its report.
+///
+/// ```
+/// use carom::audit::{Auditor, Check};
+/// use carom::{Simulation, World};
+///
+/// let mut sim = Simulation::new(&World::load("break")?);
+/// let mut auditor = Auditor::new(&sim);
+/// while let Some(event) = sim.step()? {
+///     auditor.observe(&sim, &event);
+/// }
+/// let report = auditor.finish(&sim);
+/// assert!(report.passed() && report.finding(Check::BallOverlap).value < 1e-6);
+/// # Ok::<(), carom::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Auditor {
     profile: Profile,
@@ -55,13 +70,13 @@ pub struct Auditor {
 
 impl Auditor {
     /// Begins at `time`, when each of `balls` is on its one of `segments`.
-    pub(crate) fn start(world: &World, time: f64, balls: &[Ball], segments: &[Segment]) -> Self {
+    pub(crate) fn start(world: &World, time: f64, balls: &[Ball], segments: &Segments) -> Self {
         let mut worst = Worst::new(world.settings.tolerance);
         let tracks: Vec<_> = (0..)
-            .zip(balls.iter().zip(segments))
+            .zip(balls.iter().zip(segments.iter()))
             .map(|(index, (ball, segment))| {
                 let body = Body::new(index, ball, world.profile);
-                admit(&world.table, body, ball.temperature, *segment, time, &mut worst)
+                admit(&world.table, body, ball.temperature, segment, time, &mut worst)
             })
             .collect();
         let space = Space { period: world.table.period() };

@@ -8,7 +8,7 @@ use super::space::Space;
 use crate::field::Source;
 use crate::math::{Vec3, ZERO, flat};
 use crate::model::{
-    Ball, Bond, Effect, Event, EventKind, Motion, Partner, Profile, Segment, World,
+    Ball, Bond, Effect, Event, EventKind, Motion, Partner, Profile, Segment, Segments, World,
 };
 
 #[derive(Clone, Debug)]
@@ -27,11 +27,11 @@ pub(crate) struct Couple {
 }
 
 impl Census {
-    pub fn new(world: &World, balls: &[Ball], segments: &[Segment]) -> Self {
+    pub fn new(world: &World, balls: &[Ball], segments: &Segments) -> Self {
         Self {
             world: world.clone(),
             balls: balls.to_vec(),
-            segments: segments.to_vec(),
+            segments: segments.iter().collect(),
             snapped: BTreeSet::new(),
         }
     }

@@ -63,7 +63,7 @@ impl Accounts {
             if let Some(thermal) = self.thermal.filter(|thermal| thermal.radiation) {
                 let (physics, material) = (ball.physics.clone(), ball.material.clone());
                 kelvin = radiate(
-                    &Ball { id: String::new(), temperature: kelvin, physics, material, ..*ball },
+                    &Ball { id: "".into(), temperature: kelvin, physics, material, ..*ball },
                     &thermal,
                     span,
                 );

@@ -15,7 +15,7 @@ impl Auditor {
     /// Takes the event that `sim` has just returned. Leaving one out fails the audit.
     pub fn observe(&mut self, sim: &Simulation, event: &Event) {
         self.expect(sim.events().wrapping_sub(1));
-        let started = sim.started().iter().map(|&ball| (ball, sim.segments()[ball as usize]));
+        let started = sim.started().iter().map(|&ball| (ball, sim.segments().of(ball as usize)));
         self.feed(event, started, sim.balls(), sim.command());
     }
 

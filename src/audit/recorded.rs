@@ -15,7 +15,8 @@ pub fn of_recording(recording: &mut Recording) -> Result<Report, Error> {
             recording.snapped(),
         );
     while let Some(event) = recording.step()? {
-        let started = recording.started().map(|ball| (ball, recording.segments()[ball as usize]));
+        let started =
+            recording.started().map(|ball| (ball, recording.segments().of(ball as usize)));
         auditor.feed(&event, started, recording.balls(), recording.command());
     }
     Ok(auditor.close(*recording.time_range().end(), recording.balls()))

@@ -48,14 +48,17 @@ impl Stream {
             table: Arc::new(table),
             physics: Arc::new(Physics::POOL),
             balls: Arc::default(),
-            starts: Arc::default(),
+            starts: Vec::new().into(),
             commands: Arc::default(),
             settings: Settings::on_cloth(R, 9.81),
             until: None,
             seed: 0,
         };
         furnish(&mut world);
-        Self { auditor: Auditor::start(&world, 0.0, &balls, segments), balls }
+        Self {
+            auditor: Auditor::start(&world, 0.0, &balls, &segments.iter().copied().collect()),
+            balls,
+        }
     }
 
     fn then(self, time: f64, kind: EventKind, started: &[(u32, Segment)]) -> Self {

@@ -74,7 +74,7 @@ impl Worst {
     }
 
     pub fn findings(&self, balls: &[Ball]) -> Vec<Finding> {
-        let id = |index: &u32| balls.get(*index as usize).map(|ball| ball.id.clone());
+        let id = |index: &u32| balls.get(*index as usize).map(|ball| ball.id.to_string());
         let findings = Check::ALL.iter().zip(&self.cases).map(|(&check, case)| Finding {
             check,
             value: case.value,

@@ -30,6 +30,9 @@ pub struct Fuzz {
     /// How many cases to try [default: 10000, or as many as --time allows]
     #[arg(long, value_name = "N")]
     cases: Option<u64>,
+    /// The number of the case to begin at, to share a campaign out or to go on with one
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with_all = ["show", "replay"])]
+    first: u64,
     /// Stop after this long (such as 60 or "5 min")
     #[arg(long, value_name = "T", value_parser = seconds)]
     time: Option<f64>,
@@ -64,7 +67,8 @@ impl Fuzz {
         }
         let cases = self.cases.unwrap_or(if self.time.is_some() { u64::MAX } else { USUAL_CASES });
         let threads = thread_count(self.threads);
-        let wanted = (0..).filter(|&case| !self.sandbox || is_of_sandbox(self.seed, case));
+        let wanted =
+            (self.first..u64::MAX).filter(|&case| !self.sandbox || is_of_sandbox(self.seed, case));
         let numbers = (0..cases).zip(wanted).map(|(_, case)| case);
         interrupt::listen();
         let (began, progress) = (Instant::now(), Mutex::new((Bar::new(), 0, 0)));

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use crate::model::{Counts, EventKind, State};
+use crate::model::{BallState, Counts, EventKind, StateView};
 
 /// Writes `value` as one line.
 pub fn write_line(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
@@ -35,37 +35,47 @@ struct Outcome<'a> {
     stop: &'a str,
     digest: String,
     counts: Tally,
-    balls: Vec<Ball<'a>>,
+    #[serde(serialize_with = "each_ball")]
+    balls: &'a StateView<'a>,
+}
+
+fn each_ball<S: Serializer>(view: &&StateView, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(view.balls().map(Ball::from))
 }
 
 #[derive(Serialize)]
-struct Ball<'a> {
-    id: &'a str,
+struct Ball {
+    id: String,
     state: &'static str,
     radius: f64,
     mass: f64,
     temperature: f64,
     charge: f64,
-    position: &'a [f64],
-    velocity: &'a [f64],
-    acceleration: &'a [f64],
-    spin: &'a [f64],
+    position: [f64; 3],
+    velocity: [f64; 3],
+    acceleration: [f64; 3],
+    spin: [f64; 3],
+}
+
+impl From<BallState> for Ball {
+    fn from(ball: BallState) -> Self {
+        Self {
+            id: ball.id,
+            state: ball.state.name(),
+            radius: ball.radius,
+            mass: ball.mass,
+            temperature: ball.temperature,
+            charge: ball.charge,
+            position: ball.position.into(),
+            velocity: ball.velocity.into(),
+            acceleration: ball.acceleration.into(),
+            spin: ball.spin.into(),
+        }
+    }
 }
 
 /// Writes the state in which a run stopped, and why it did.
-pub fn write_state(out: &mut dyn Write, state: &State, stop: &str) -> io::Result<()> {
-    let balls = state.balls.iter().map(|ball| Ball {
-        id: &ball.id,
-        state: ball.state.name(),
-        radius: ball.radius,
-        mass: ball.mass,
-        temperature: ball.temperature,
-        charge: ball.charge,
-        position: ball.position.as_slice(),
-        velocity: ball.velocity.as_slice(),
-        acceleration: ball.acceleration.as_slice(),
-        spin: ball.spin.as_slice(),
-    });
+pub fn write_state(out: &mut dyn Write, state: &StateView, stop: &str) -> io::Result<()> {
     let (digest, counts) = (state.digest(), Tally(state.counts));
-    write_line(out, &Outcome { time: state.time, stop, digest, counts, balls: balls.collect() })
+    write_line(out, &Outcome { time: state.time, stop, digest, counts, balls: state })
 }

@@ -91,7 +91,7 @@ struct SegmentLine<'a> {
 
 impl SegmentLog {
     pub fn new(out: Output, sim: &Simulation) -> Self {
-        let tracks = sim.segments().iter().map(|&current| Track { current, written: false });
+        let tracks = sim.segments().iter().map(|current| Track { current, written: false });
         Self { out, tracks: tracks.collect() }
     }
 
@@ -136,10 +136,10 @@ fn pieces(segment: Segment, end: f64) -> impl Iterator<Item = (Segment, f64)> {
 
 impl Observer for SegmentLog {
     fn event(&mut self, sim: &Simulation, _: &Event) -> io::Result<()> {
-        let added = &sim.segments()[self.tracks.len()..];
-        self.tracks.extend(added.iter().map(|&current| Track { current, written: false }));
+        let added = (self.tracks.len()..sim.balls().len()).map(|ball| sim.segments().of(ball));
+        self.tracks.extend(added.map(|current| Track { current, written: false }));
         for &index in sim.started() {
-            let next = sim.segments()[index as usize];
+            let next = sim.segments().of(index as usize);
             self.close(sim, index as usize, next.start, !next.state.in_play())?;
             self.tracks[index as usize].current = next;
         }

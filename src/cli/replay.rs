@@ -9,7 +9,7 @@ use super::output::{note, print, print_with};
 use super::{Status, json, seconds, sinks, summary};
 use crate::audit;
 use crate::engine::Stop;
-use crate::model::Error;
+use crate::model::{Error, StateView};
 use crate::record::{Recording, SIGNATURE, Verdict};
 use crate::scenario::words::printable;
 
@@ -88,7 +88,10 @@ impl Replay {
         let recording = &mut opened.recording;
         let sought = self.seek(recording);
         // A run that cannot be reproduced fails its verification, which outranks showing nothing.
-        let state = recording.state();
+        let (table, balls) = (recording.view().table.clone(), recording.balls().to_vec());
+        let (segments, StateView { time, counts, .. }) =
+            (recording.segments().clone(), recording.view());
+        let state = StateView { table: &table, time, counts, balls: &balls, segments: &segments };
         let verdict =
             (self.verify && !matches!(sought, Err(Error::Refused(_)))).then(|| recording.verify());
         let mut status = Status::Success;

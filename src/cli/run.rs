@@ -90,7 +90,7 @@ impl Run {
         let name = printable(&self.subject.scenario.to_string_lossy());
         let readable = !self.json && !outputs.streaming;
         if self.json {
-            print_with(|out| json::write_state(out, &sim.state(), stop.name()))?;
+            print_with(|out| json::write_state(out, &sim.view(), stop.name()))?;
         } else if readable {
             print_with(|out| {
                 summary::write_title(
@@ -98,7 +98,7 @@ impl Run {
                     &name,
                     scenario.as_ref().map_or("", Scenario::description),
                 )?;
-                summary::write_state(out, &sim.state(), summary::ending(stop))
+                summary::write_state(out, &sim.view(), summary::ending(stop))
             })?;
         }
 

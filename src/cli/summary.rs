@@ -6,7 +6,7 @@ use indicatif::HumanCount;
 
 use super::json::Tally;
 use crate::engine::Stop;
-use crate::model::{BallState, Counts, EventKind, State};
+use crate::model::{BallState, Counts, EventKind, StateView};
 use crate::scenario::words::printable;
 
 /// More balls than this are left to `--json`.
@@ -47,7 +47,7 @@ pub fn events(counts: Counts) -> String {
     )
 }
 
-pub fn write_state(out: &mut dyn Write, state: &State, ending: &str) -> io::Result<()> {
+pub fn write_state(out: &mut dyn Write, state: &StateView, ending: &str) -> io::Result<()> {
     writeln!(
         out,
         "{ending} after {} s and {}.",
@@ -57,11 +57,13 @@ pub fn write_state(out: &mut dyn Write, state: &State, ending: &str) -> io::Resu
     for (kind, meaning) in REMARKS.into_iter().filter(|(kind, _)| state.counts.of(*kind) > 0) {
         writeln!(out, "Note: {} × {}: {meaning}.", HumanCount(state.counts.of(kind)), kind.name())?;
     }
-    if !state.balls.is_empty() {
-        write_balls(out, &state.balls[..state.balls.len().min(MOST_ROWS)])?;
+    let mut balls = state.balls();
+    let shown: Vec<_> = balls.by_ref().take(MOST_ROWS).collect();
+    if !shown.is_empty() {
+        write_balls(out, &shown)?;
     }
-    if state.balls.len() > MOST_ROWS {
-        let more = HumanCount((state.balls.len() - MOST_ROWS) as u64);
+    if let more @ 1.. = balls.count() {
+        let more = HumanCount(more as u64);
         writeln!(out, "and {more} more; --json prints them all.")?;
     }
     Ok(())

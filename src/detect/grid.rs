@@ -6,11 +6,14 @@
 //! small cells cost no more memory. The few balls too large for a cell are neighbours of all the others,
 //! and themselves look only at the cells around them.
 
-use super::sieve::Course;
+use prefetch_index::prefetch_index as fetch;
+
+use super::lists::{Lists, Ring};
 use crate::math::boxes::Bounds;
+
 use crate::math::roots::quadratic_descent;
-use crate::math::{Vec3, flat, max, min};
-use crate::model::Segment;
+use crate::math::{Vec3, flat, max, min, nearest_whole};
+use crate::model::{Line, Segment};
 
 const NONE: u32 = u32::MAX;
 const LARGE: u32 = u32::MAX - 1;
@@ -31,15 +34,6 @@ pub struct Space {
     pub periodic: bool,
 }
 
-/// A ball's cell, as a row and a column of 16 bits each, and the next ball in that cell's list.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-struct Slot {
-    cell: u32,
-    next: u32,
-    course: Course,
-}
-
 /// A ball too large for a cell, and where it was when it last looked around.
 #[derive(Clone, Copy, Debug)]
 struct Large {
@@ -56,16 +50,21 @@ pub type Layout = ([f64; 2], [f64; 2], [u32; 2]);
 pub struct Grid {
     origin: [f64; 2],
     sides: [f64; 2],
+    /// One over `sides`.
+    density: [f64; 2],
+    /// The sides of a periodic box, and one over them. All are zero for any other.
+    periods: [[f64; 2]; 2],
     shape: [u32; 2],
     periodic: bool,
-    /// The bits of a column and of a row that choose a list, and the lists to a row.
+    /// The bits of a column and of a row that choose a list, and the columns and rows of lists.
     masks: [u32; 2],
-    stride: u32,
+    lists: [u32; 2],
     /// The largest radius that fits a cell.
     radius: f64,
-    /// The first ball in each list.
-    heads: Vec<u32>,
-    slots: Vec<Slot>,
+    /// The balls of each cell, and last the large ones.
+    members: Lists,
+    /// Each ball's cell, as a row and a column of 16 bits each.
+    cells: Vec<u32>,
     large: Vec<Large>,
 }
 
@@ -110,16 +109,19 @@ impl Grid {
         }
         let sides = [0, 1]
             .map(|axis| if space.periodic { extent[axis] / f64::from(shape[axis]) } else { side });
+        let period = if space.periodic { extent } else { [0.0; 2] };
         Self {
             origin,
             sides,
+            density: sides.map(f64::recip),
+            periods: [period, period.map(|side| if side > 0.0 { side.recip() } else { 0.0 })],
             shape,
             periodic: space.periodic,
             masks,
-            stride: lists[0],
+            lists,
             radius,
-            heads: vec![NONE; lists[0] as usize * lists[1] as usize],
-            slots: vec![Slot { cell: NONE, next: NONE, course: Course::default() }; count],
+            members: Lists::new(lists[0] as usize * lists[1] as usize + 1, count),
+            cells: vec![NONE; count],
             large: Vec::new(),
         }
     }
@@ -131,36 +133,42 @@ impl Grid {
 
     #[inline]
     fn list(&self, column: u32, row: u32) -> usize {
-        ((row & self.masks[1]) * self.stride + (column & self.masks[0])) as usize
+        ((row & self.masks[1]) * self.lists[0] + (column & self.masks[0])) as usize
+    }
+
+    /// The list that the balls of `cell` are in.
+    #[inline]
+    fn list_of(&self, cell: u32) -> usize {
+        if cell == LARGE {
+            (self.lists[0] * self.lists[1]) as usize
+        } else {
+            self.list(cell & 0xffff, cell >> 16)
+        }
+    }
+
+    #[inline]
+    pub fn periods(&self) -> &[[f64; 2]; 2] {
+        &self.periods
     }
 
     /// The number of the cell at `coordinate`. In a periodic box it may lie outside the grid.
     #[inline]
     fn number(&self, coordinate: f64, axis: usize) -> i32 {
-        let exact = (coordinate - self.origin[axis]) / self.sides[axis];
+        let exact = (coordinate - self.origin[axis]) * self.density[axis];
         if self.periodic {
-            exact.floor() as i32
+            nearest_whole(exact - 0.5) as i32
         } else {
             (exact as i32).clamp(0, self.shape[axis] as i32 - 1)
         }
     }
 
-    /// A ball's course, as of when it was last placed.
+    /// Puts a ball in the cell that holds `position`, taking it from wherever it was.
     #[inline]
-    pub fn course(&self, index: usize) -> &Course {
-        &self.slots[index].course
-    }
-
-    /// Puts a ball in the cell that it is in at `time`, taking it from wherever it was.
-    #[inline]
-    pub fn place(&mut self, index: usize, segment: &Segment, radius: f64, time: f64) {
-        let position = segment.position_at(time);
-        self.slots[index].course = Course::new(segment, radius, time);
+    pub fn place(&mut self, index: usize, position: Vec3, radius: f64) {
         if radius > self.radius {
             self.remove(index);
-            self.slots[index].cell = LARGE;
             self.large.push(Large { index: index as u32, anchor: flat(position), radius });
-            return;
+            return self.insert(index, LARGE);
         }
         let [x, y] = [0, 1].map(|axis| {
             let (number, cells) = (self.number(position[axis], axis), self.shape[axis]);
@@ -170,49 +178,104 @@ impl Grid {
                 number.rem_euclid(cells as i32) as u32
             }
         });
-        let (cell, list) = (y << 16 | x, self.list(x, y));
-        if self.slots[index].cell != cell {
+        if self.cells[index] != y << 16 | x {
             self.remove(index);
-            (self.slots[index].cell, self.slots[index].next) = (cell, self.heads[list]);
-            self.heads[list] = index as u32;
+            self.insert(index, y << 16 | x);
         }
     }
 
     #[inline]
+    fn insert(&mut self, index: usize, cell: u32) {
+        self.cells[index] = cell;
+        self.members.insert(self.list_of(cell), index);
+    }
+
+    #[inline]
     pub fn remove(&mut self, index: usize) {
-        let (cell, next) =
-            (std::mem::replace(&mut self.slots[index].cell, NONE), self.slots[index].next);
+        let cell = std::mem::replace(&mut self.cells[index], NONE);
         match cell {
-            NONE => {}
+            NONE => return,
             LARGE => self.large.retain(|other| other.index as usize != index),
-            _ => {
-                let list = self.list(cell & 0xffff, cell >> 16);
-                let mut before = self.heads[list] as usize;
-                if before == index {
-                    self.heads[list] = next;
-                    return;
-                }
-                while self.slots[before].next as usize != index {
-                    before = self.slots[before].next as usize;
-                }
-                self.slots[before].next = next;
-            }
+            _ => {}
         }
+        self.members.remove(self.list_of(cell), index);
     }
 
     /// Calls `visit` with every other ball that may be near this one, in no particular order.
     #[inline]
     pub fn for_each_near(&self, index: usize, mut visit: impl FnMut(usize)) {
-        let cell = self.slots[index].cell;
+        let (mut others, mut ring) = (
+            |other| {
+                if other != index {
+                    visit(other)
+                }
+            },
+            Ring::of(index),
+        );
+        if self.find_ring(index, &mut ring) {
+            return ring.balls().iter().for_each(|&other| others(other as usize));
+        }
+        let cell = self.cells[index];
         let block = match self.large_one(index) {
             Some(large) => self.block(&self.surroundings(large)),
             None => [cell & 0xffff, cell >> 16].map(|place| [place as i32 - 1, place as i32 + 1]),
         };
-        self.for_each_among(block, |other| {
-            if other != index {
-                visit(other);
-            }
-        });
+        self.for_each_among(block, others);
+    }
+
+    /// The rows and the columns of the lists of a cell and of those around. Past a border, the far side
+    /// stands in for the cells that are missing.
+    #[inline(always)]
+    fn around(&self, cell: u32) -> [[u32; 3]; 2] {
+        let along = |place: u32, axis: usize| {
+            let (own, last) = (place & self.masks[axis], self.lists[axis] - 1);
+            [if own == 0 { last } else { own - 1 }, own, if own == last { 0 } else { own + 1 }]
+        };
+        [along(cell >> 16, 1), along(cell & 0xffff, 0)]
+    }
+
+    /// Fills a ring with the balls of a ball's cell, those of the eight around, and the large ones; unless
+    /// it is large, the grid is narrow, or there are too many.
+    #[inline(always)]
+    pub fn find_ring(&self, index: usize, ring: &mut Ring) -> bool {
+        let cell = self.cells[index];
+        if (cell >= LARGE) | (self.lists[0] < 3) | (self.lists[1] < 3) {
+            return false;
+        }
+        let ([rows, columns], mut lists) = (self.around(cell), [self.list_of(LARGE) as u32; 10]);
+        for (place, list) in lists[..9].iter_mut().enumerate() {
+            *list = rows[place / 3] * self.lists[0] + columns[place % 3];
+        }
+        self.members.fill(ring, lists)
+    }
+
+    /// The first of three steps that bring what [`Grid::find_ring`] will read into the cache.
+    #[inline]
+    pub fn fetch_cell(&self, index: usize) {
+        fetch(&self.cells, index);
+    }
+
+    #[inline]
+    pub fn fetch_lists(&self, index: usize) {
+        self.for_each_row(index, |list| self.members.fetch_head(list.wrapping_add(1)));
+    }
+
+    /// The last step also brings each neighbour's entry in `records`.
+    #[inline]
+    pub fn fetch_ring<T>(&self, index: usize, records: &[T]) {
+        self.for_each_row(index, |list| self.members.fetch_records(list, records));
+    }
+
+    /// Gives the first list of each row of a ball's ring, or nonsense by a border.
+    #[inline(always)]
+    fn for_each_row(&self, index: usize, mut visit: impl FnMut(usize)) {
+        let (cell, stride) = (self.cells[index], self.lists[0]);
+        let own = (cell >> 16 & self.masks[1])
+            .wrapping_mul(stride)
+            .wrapping_add(cell & 0xffff & self.masks[0]);
+        for list in [own.wrapping_sub(stride), own, own.wrapping_add(stride)] {
+            visit(list.wrapping_sub(1) as usize);
+        }
     }
 
     /// Whether its cells are sized for a crowd in a small part of the space.
@@ -257,11 +320,7 @@ impl Grid {
         };
         for row in bottom..bottom + rows {
             for column in left..left + columns {
-                let mut other = self.heads[self.list(wrap(column, 0), wrap(row, 1))];
-                while other != NONE {
-                    visit(other as usize);
-                    other = self.slots[other as usize].next;
-                }
+                self.members.for_each(self.list(wrap(column, 0), wrap(row, 1)), &mut visit);
             }
         }
         self.large.iter().for_each(|other| visit(other.index as usize));
@@ -269,7 +328,7 @@ impl Grid {
 
     #[inline]
     fn large_one(&self, index: usize) -> Option<&Large> {
-        let all = if self.slots[index].cell == LARGE { &self.large[..] } else { &[] };
+        let all = if self.cells[index] == LARGE { &self.large[..] } else { &[] };
         all.iter().find(|large| large.index as usize == index)
     }
 
@@ -282,10 +341,27 @@ impl Grid {
         Bounds::around(large.anchor, large.radius + 2.0 * self.leash(large))
     }
 
+    /// [`Grid::crossing_time`] for a ball that has a ring, in a grid that offers nearest images.
+    #[inline(always)]
+    pub fn line_crossing_time(&self, index: usize, line: &Line, now: f64) -> f64 {
+        let (cell, position, [period, frequency]) =
+            (self.cells[index], line.position_at(now), self.periods);
+        let along = |axis: usize, place: u32| {
+            let (side, v) = (self.sides[axis], line.velocity[axis]);
+            let offset = position[axis] - self.origin[axis] - (f64::from(place) + 0.5) * side;
+            let offset = offset - period[axis] * nearest_whole(offset * frequency[axis]);
+            let time = (((0.5 + STRAY) * side).copysign(v) - offset) / v;
+            let border = if v.is_sign_negative() { 0 } else { self.shape[axis] - 1 };
+            if !self.periodic && place == border { f64::INFINITY } else { time }
+        };
+        let soonest = min(min(f64::INFINITY, along(0, cell & 0xffff)), along(1, cell >> 16));
+        if now + soonest > now { now + soonest } else { now.next_up() }
+    }
+
     /// The first time after `now` at which the ball strays from its cell; infinite if it never does.
     #[inline]
     pub fn crossing_time(&self, index: usize, segment: &Segment, now: f64) -> f64 {
-        let (cell, large) = (self.slots[index].cell, self.large_one(index));
+        let (cell, large) = (self.cells[index], self.large_one(index));
         let (position, velocity) = (segment.position_at(now), segment.velocity_at(now));
         let mut soonest = f64::INFINITY;
         for (axis, place) in [cell & 0xffff, cell >> 16].into_iter().enumerate() {

@@ -5,6 +5,8 @@
 
 pub mod exit;
 pub mod grid;
+pub mod line;
+pub mod lists;
 pub mod pair;
 pub mod path;
 pub mod sieve;

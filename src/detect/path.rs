@@ -1,8 +1,8 @@
 //! Where a segment can go: the box around it, the boxes that it reaches, and the images that it meets.
 
 use crate::math::boxes::Bounds;
-use crate::math::roots::{quadratic_descent, quadratic_minimum};
-use crate::math::{Vec3, min};
+use crate::math::roots::{FOREVER, quadratic_descent};
+use crate::math::{Vec3, max, min};
 use crate::model::Segment;
 
 /// Everything within `margin` of the centre's path, from the start of `segment` to `end`.
@@ -13,12 +13,18 @@ pub fn bounds(segment: &Segment, end: f64, margin: f64) -> Bounds {
 
 #[inline]
 fn sweep([p, v, a]: [Vec3; 3], span: f64, margin: f64) -> Bounds {
-    let least = |sign: f64, axis: usize| {
-        // The travel is stretched a little, to cover its own rounding.
-        let travel = quadratic_minimum(0.0, sign * v[axis], 0.5 * sign * a[axis], span);
-        p[axis] + sign * (travel * (1.0 + 1e-12) - margin)
-    };
-    Bounds { low: [least(1.0, 0), least(1.0, 1)], high: [least(-1.0, 0), least(-1.0, 1)] }
+    // The travel is stretched a little, to cover its own rounding.
+    const STRETCH: f64 = 1.0 + 1e-12;
+    let (span, mut bounds) = (min(span, FOREVER), Bounds::EMPTY);
+    for axis in 0..2 {
+        let (v, a) = (v[axis], a[axis]);
+        // The time at which it turns back, kept within the span. With no acceleration any will do.
+        let turn = max(0.0, min(span, -v / a));
+        let [middle, end] = [turn, span].map(|t| STRETCH * t * (v + 0.5 * a * t));
+        bounds.low[axis] = p[axis] + (min(0.0, min(middle, end)) - margin);
+        bounds.high[axis] = p[axis] + (max(0.0, max(middle, end)) + margin);
+    }
+    bounds
 }
 
 /// A time within `segment`, counted from its start, before which the centre is not within `margin` of

@@ -8,6 +8,7 @@ const ROUNDING: f64 = 64.0 * f64::EPSILON;
 
 /// A ball seen from above, as a straight line and a bound on how fast it bends away from that.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
 pub struct Course {
     time: f64,
     position: [f64; 2],

@@ -50,8 +50,10 @@ impl Simulation {
             let body = &self.gathering.system.bodies[place];
             if body.touched {
                 let (index, mut motion) = (body.index as usize, body.motion);
-                let noise =
-                    self.scene.settings().speed_noise(largest(self.scene.segments[index].velocity));
+                let noise = self
+                    .scene
+                    .settings()
+                    .speed_noise(largest(self.scene.segments.view(index).velocity));
                 motion.velocity =
                     motion.velocity.map(|part| if part.abs() <= 0.1 * noise { 0.0 } else { part });
                 self.set_free(index, motion);
@@ -129,10 +131,7 @@ impl Simulation {
         let step = scene.held_settings().step;
         for contact in system.contacts.iter().filter(|contact| contact.partner != Partner::Slate) {
             let ball = system.bodies[contact.a].index as usize;
-            if in_heap
-                && self.islands.of(ball).is_some()
-                && self.islands.holds(ball, contact.partner)
-            {
+            if in_heap && self.islands.holds(ball, contact.partner) {
                 // Its island is solved again if either ball has changed.
                 continue;
             }
@@ -173,7 +172,8 @@ impl Scene {
     /// touches, that is known only while both free segments last.
     pub(super) fn stays_clear(&self, ball: usize, partner: Partner, gap: f64) -> bool {
         let soon = self.now + self.held_settings().step;
-        let ends = |ball: usize| !self.segments[ball].held && self.segments[ball].horizon < soon;
+        let ends =
+            |ball: usize| !self.segments.view(ball).held && self.segments.view(ball).horizon < soon;
         let changes = ends(ball) || matches!(partner, Partner::Ball(other) if ends(other as usize));
         let unknown = changes && gap <= self.settings().tolerance && partner != Partner::Slate;
         !unknown
@@ -184,10 +184,10 @@ impl Scene {
     /// may cancel now, and not after the next transition.
     #[inline]
     pub(super) fn relative_motion(&self, ball: usize, partner: Partner) -> (Vec3, f64) {
-        let own = &self.segments[ball];
+        let own = &*self.segments.view(ball);
         let (velocity, acceleration) = (own.velocity_at(self.now), largest(own.acceleration));
         let Partner::Ball(other) = partner else { return (velocity, acceleration) };
-        let other = &self.segments[other as usize];
+        let other = &*self.segments.view(other as usize);
         (velocity - other.velocity_at(self.now), acceleration + largest(other.acceleration))
     }
 }

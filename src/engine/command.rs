@@ -65,12 +65,13 @@ impl Simulation {
                 .map(|&(index, _)| index)
                 .filter(|&index| index < self.indexed && self.keeps_heat);
             for index in known.collect::<Vec<_>>() {
-                let former = self.scene.segments[index];
+                let former = self.scene.segments.of(index);
                 self.close_account(index, &former);
                 Arc::make_mut(&mut scene.balls)[index].temperature =
                     self.scene.balls[index].temperature;
-                scene.segments[index] =
-                    Segment::still(time, former.position_at(time), former.state);
+                scene
+                    .segments
+                    .set(index, Segment::still(time, former.position_at(time), former.state));
             }
             self.scene = scene;
             self.predict_all();
@@ -132,7 +133,7 @@ impl Simulation {
                 let mut trial = scene.clone();
                 trial.pulls.extend(scene.world.tick_step().map(|_| [0.0; 2]));
                 Arc::make_mut(&mut trial.balls).push(ball.clone());
-                trial.segments.push(Segment::still(
+                trial.segments.whole_mut().push(Segment::still(
                     scene.now,
                     motion.position,
                     MotionState::Removed,
@@ -216,7 +217,7 @@ impl Change {
                 }
                 _ => {}
             }
-            if scene.segments[index].state.in_play() {
+            if scene.segments.view(index).state.in_play() {
                 motions.push((index, motion));
             }
         }
@@ -231,8 +232,9 @@ impl Change {
     /// The same change, if its balls have room in `trial`.
     fn fitted(self, mut trial: Scene) -> Result<Self, String> {
         for &(index, motion) in &self.motions {
-            trial.segments[index] =
-                Segment::still(trial.now, motion.position, MotionState::Stationary);
+            trial
+                .segments
+                .set(index, Segment::still(trial.now, motion.position, MotionState::Stationary));
         }
         trial.index();
         self.motions.iter().try_for_each(|&(index, motion)| {
@@ -245,14 +247,14 @@ impl Change {
 impl Scene {
     fn find(&self, id: &str) -> Result<usize, String> {
         let exists = |&index: &usize| {
-            self.balls[index].id == id && self.segments[index].state != MotionState::Removed
+            self.balls[index].id == id && self.segments.view(index).state != MotionState::Removed
         };
         (0..self.balls.len()).find(exists).ok_or_else(|| format!("there is no ball {id:?}"))
     }
 
     fn find_free(&self, id: &str) -> Result<usize, String> {
         let index = self.find(id)?;
-        match self.segments[index].state {
+        match self.segments.view(index).state {
             _ if self.balls[index].pinned => {
                 Err(format!("ball {id:?} is pinned, and cannot be set moving"))
             }

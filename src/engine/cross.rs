@@ -58,7 +58,7 @@ impl Simulation {
             Shape::Circle { .. } => (spoke.normalize(), 2.0 * spoke.norm()),
             Shape::Rect { low, high } => {
                 // At a corner, it is a side that the ball is heading through.
-                let acceleration = scene.segments[index].acceleration;
+                let acceleration = scene.segments.view(index).acceleration;
                 let leaving = |axis: usize| {
                     let heading = if motion.velocity[axis] == 0.0 {
                         acceleration[axis]

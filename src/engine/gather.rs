@@ -34,14 +34,15 @@ pub struct Gathering {
 }
 
 impl Gathering {
-    pub fn new(capacity: usize) -> Self {
+    /// Has room for `capacity` balls, and for `together` of them to be held.
+    pub fn new(capacity: usize, together: usize) -> Self {
         Self {
-            system: System::new(capacity),
+            system: System::new(capacity, together),
             places: Vec::new(),
             neighbours: Vec::with_capacity(capacity),
             edges: Vec::new(),
-            done: Vec::with_capacity(capacity),
-            former: Vec::with_capacity(capacity),
+            done: Vec::with_capacity(together),
+            former: Vec::with_capacity(together),
         }
     }
 
@@ -134,7 +135,7 @@ impl Gathering {
             {
                 let between = scene
                     .world
-                    .separation(motion.position, scene.segments[other].position_at(scene.now));
+                    .separation(motion.position, scene.segments.view(other).position_at(scene.now));
                 let near = radius + scene.balls[other].radius + reach;
                 if between.norm_squared() <= near * near
                     && scene.are_rigid(index, other)

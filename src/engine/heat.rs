@@ -70,7 +70,7 @@ impl Simulation {
             let mut balls: Vec<usize> = balls.iter().map(|&ball| ball as usize).collect();
             let lost: f64 =
                 balls.iter().map(|&ball| std::mem::take(&mut self.unpooled[ball])).sum();
-            let is_left = |&ball: &usize| self.scene.segments[ball].state.in_play();
+            let is_left = |&ball: &usize| self.scene.segments.view(ball).state.in_play();
             if balls.iter().any(is_left) {
                 balls.retain(is_left);
             }

@@ -19,7 +19,7 @@ impl Simulation {
         let scene = &self.scene;
         let gap = |link: &Link| {
             let ball = link.ball as usize;
-            scene.gap(ball, scene.segments[ball].position_at(scene.now), link.partner).0
+            scene.gap(ball, scene.segments.view(ball).position_at(scene.now), link.partner).0
         };
         let links = self.islands.of(index).map_or(&[][..], |island| &island.links);
         let deepest =
@@ -79,8 +79,9 @@ impl Simulation {
             contact.warm = link.map(|link| link.force).unwrap_or_default();
         }
         let (scene, settings) = (&self.scene, &self.scene.held_settings());
-        let former =
-            |index: usize| [scene.segments[index].acceleration, scene.segments[index].spin_rate];
+        let former = |index: usize| {
+            [scene.segments.view(index).acceleration, scene.segments.view(index).spin_rate]
+        };
         self.stepper.prepare(system, &scene.balls, settings, former, |index| scene.pull(index));
         let step = if self.stalled > self.stall_budget() {
             self.stepper.jam(&mut self.gathering.system, settings)
@@ -107,7 +108,7 @@ impl Simulation {
 
     /// Lets go of a ball that touches nothing but the slate, unless a field drags it over that.
     fn let_go(&mut self, index: usize) -> bool {
-        let former = self.scene.segments[index];
+        let former = self.scene.segments.of(index);
         let free =
             if former.held { self.free_segment(index, self.scene.motion(index)) } else { former };
         if self.scene.drags(&self.scene.balls[index], &free) {
@@ -126,7 +127,7 @@ impl Simulation {
     fn gather_island(&mut self, seed: usize, disturbed: bool) {
         let Self { scene, islands, limiter, report, gathering, .. } = self;
         let settings = scene.settings();
-        let is_free = scene.segments[seed].state.in_play() && !scene.balls[seed].pinned;
+        let is_free = scene.segments.view(seed).state.in_play() && !scene.balls[seed].pinned;
         let reach = if is_free { settings.skin() } else { f64::NEG_INFINITY };
         let is_hit = |ball: usize| disturbed && report.has_started(ball);
         gathering.gather_once(scene, seed, reach, |&Candidate { ball, partner, gap, normal }| {
@@ -158,7 +159,7 @@ impl Simulation {
         for place in 1..count {
             let index = self.gathering.system.bodies[place].index as usize;
             let segment = self.held_segment(place, step.length, asleep);
-            self.gathering.former.push(std::mem::replace(&mut self.scene.segments[index], segment));
+            self.gathering.former.push(self.scene.segments.replace(index, segment));
         }
         for place in 1..count {
             let index = self.gathering.system.bodies[place].index as usize;
@@ -172,8 +173,9 @@ impl Simulation {
             self.close_island_accounts();
         }
         let (system, segments) = (&self.gathering.system, &self.scene.segments);
-        let is_held =
-            |place: usize| place == TABLE || segments[system.bodies[place].index as usize].held;
+        let is_held = |place: usize| {
+            place == TABLE || segments.view(system.bodies[place].index as usize).held
+        };
         let link = |contact: &Contact| Link {
             ball: system.bodies[contact.a].index,
             partner: contact.partner,
@@ -215,7 +217,7 @@ impl Simulation {
                 self.gathering.system.bodies[place].index as usize,
                 self.gathering.former[place - 1],
             );
-            if self.scene.segments[index] != former {
+            if self.scene.segments.of(index) != former {
                 self.close_account(index, &former);
                 let ball = &self.scene.balls[index];
                 lost += ball.energy(&former.at(self.scene.now))
@@ -265,7 +267,7 @@ impl Simulation {
         if self.scene.drags(&self.scene.balls[index], &free) {
             return false;
         }
-        let held = std::mem::replace(&mut self.scene.segments[index], free);
+        let held = self.scene.segments.replace(index, free);
         let closes =
             system.contacts.iter().filter(|contact| contact.a == place || contact.b == place).any(
                 |contact| {
@@ -274,7 +276,7 @@ impl Simulation {
                 },
             );
         if closes {
-            self.scene.segments[index] = held;
+            self.scene.segments.set(index, held);
         }
         !closes && !former.held
     }

@@ -43,7 +43,7 @@ pub struct Islands {
 impl Islands {
     /// No islands, with room for those that a handful of balls will form.
     pub fn new(capacity: usize) -> Self {
-        const READY: u32 = 4;
+        let ready_made: u32 = if capacity == 0 { 0 } else { 4 };
         let ready = |_| Island {
             balls: Vec::with_capacity(capacity),
             links: Vec::with_capacity(4 * capacity),
@@ -51,9 +51,9 @@ impl Islands {
             calm: 0,
         };
         Self {
-            slots: (0..READY).map(ready).collect(),
-            unused: (0..READY).collect(),
-            retired: Vec::with_capacity(READY as usize),
+            slots: (0..ready_made).map(ready).collect(),
+            unused: (0..ready_made).collect(),
+            retired: Vec::with_capacity(ready_made as usize),
             slot_of: Vec::new(),
         }
     }
@@ -65,6 +65,10 @@ impl Islands {
     #[inline]
     pub fn of(&self, ball: usize) -> Option<&Island> {
         self.slots.get(self.slot_of[ball] as usize)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.unused.len() == self.slots.len()
     }
 
     /// The link between a ball and `partner`, in either order.

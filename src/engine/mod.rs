@@ -7,11 +7,14 @@ mod gather;
 mod heat;
 mod hold;
 mod islands;
+mod kick;
 mod limiter;
 mod neighbours;
 #[cfg(feature = "inspector")]
 mod peek;
 mod plan;
+mod predict;
+mod prefetch;
 mod queue;
 mod report;
 mod run;
@@ -19,6 +22,9 @@ mod saved;
 mod scene;
 mod schedule;
 mod shatter;
+mod straight;
+#[cfg(test)]
+mod tests;
 mod tick;
 
 use std::sync::Arc;
@@ -34,7 +40,7 @@ pub use saved::{Fields, Saved};
 use crate::math::{finite, max, min};
 use crate::model::{
     Ball, Command, Counts, Effect, Ending, Error, Event, EventKind, Motion, MotionState, Partner,
-    Segment, State, World,
+    Segment, Segments, State, StateView, World,
 };
 use crate::physics::cloth;
 use crate::physics::cluster::Cluster;
@@ -43,9 +49,10 @@ use crate::physics::laws::{Laws, StandardLaws};
 use gather::Gathering;
 use islands::Islands;
 use limiter::Limiter;
+use queue::Due;
 use report::Report;
 use scene::Scene;
-use schedule::{Due, Schedule};
+use schedule::Schedule;
 use tick::Pass;
 
 /// Rises whenever a change to the engine changes the bits of any run.
@@ -57,10 +64,27 @@ const END_OF_TIME: f64 = 1e50;
 /// Clusters of up to this many balls are solved without allocating.
 const CLUSTER_CAPACITY: usize = 200;
 
+/// So few balls seldom press together, and their shots are so short that making room for it would show.
+const HANDFUL: usize = 4;
+
 /// A world in motion.
 ///
 /// Looking at it never changes it: stepping, stopping at a time and cloning all give the bits of a
 /// straight run.
+///
+/// ```
+/// use carom::{EventKind, Simulation, World};
+///
+/// let mut sim = Simulation::new(&World::load("break")?);
+/// let mut straight = sim.clone();
+/// while sim.step()?.is_some_and(|event| event.kind != EventKind::BallBall) {}
+/// println!("the cue ball reaches the rack at {} s", sim.time());
+///
+/// sim.run()?;
+/// straight.run()?;
+/// assert_eq!(sim.state(), straight.state());
+/// # Ok::<(), carom::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Simulation {
     scene: Scene,
@@ -89,6 +113,8 @@ pub struct Simulation {
     unpooled: Vec<f64>,
     /// How many balls the broad phase and the queue know of.
     indexed: usize,
+    /// Whether nothing but ticks and commands can end a segment, so that there is nothing to predict.
+    aloof: bool,
 }
 
 impl Simulation {
@@ -107,17 +133,12 @@ impl Simulation {
         laws: Option<Arc<dyn Laws>>,
         broad_phase: BroadPhase,
     ) -> Self {
-        let resting = world
-            .starts
-            .iter()
-            .map(|motion| Segment::still(0.0, motion.position, MotionState::Stationary));
-        let mut sim = Self::assemble(
-            Scene::new(world, world.balls.clone(), resting.collect(), broad_phase),
-            laws,
-        );
-        for (index, &motion) in world.starts.iter().enumerate() {
-            sim.scene.segments[index] = sim.free_segment(index, motion);
-        }
+        let mut scene = Scene::new(world, world.balls.clone(), Segments::default(), broad_phase);
+        let (straight, rules) = (scene.review_gas(), laws.as_deref().unwrap_or(&StandardLaws));
+        let starts = world.starts.iter().enumerate();
+        let segments = starts.map(|(index, motion)| scene.free_segment(rules, index, motion));
+        scene.segments = Segments::new(&world.balls, segments, straight);
+        let mut sim = Self::assemble(scene, laws);
         sim.predict_all();
         sim
     }
@@ -126,27 +147,29 @@ impl Simulation {
     fn assemble(scene: Scene, laws: Option<Arc<dyn Laws>>) -> Self {
         let count = scene.balls.len();
         let capacity = count.min(CLUSTER_CAPACITY);
+        let together = if count <= HANDFUL { 0 } else { capacity };
         let baths =
             scene.world.zones().iter().any(|zone| matches!(zone.effect, Effect::Thermal { .. }));
         Self {
             keeps_heat: baths || scene.world.thermal().is_some(),
             unpooled: Vec::new(),
             indexed: 0,
+            aloof: false,
             pass: Pass::default(),
             scene,
             standard_laws: laws.is_none(),
             laws: laws.unwrap_or_else(|| Arc::new(StandardLaws)),
             schedule: Schedule::default(),
-            islands: Islands::new(capacity),
+            islands: Islands::new(together),
             limiter: Limiter::new(capacity),
             report: Report::new(capacity),
             next_command: 0,
             stalled: 0,
             fault: None,
-            gathering: Gathering::new(capacity),
-            cluster: Cluster::new(capacity),
-            stepper: Stepper::new(capacity),
-            seeds: Vec::with_capacity(6 * capacity),
+            gathering: Gathering::new(capacity, together),
+            cluster: Cluster::new(capacity, together),
+            stepper: Stepper::new(together),
+            seeds: Vec::with_capacity(6 * together),
         }
     }
 
@@ -154,6 +177,7 @@ impl Simulation {
     fn predict_all(&mut self) {
         self.make_room();
         self.indexed = self.scene.balls.len();
+        self.aloof = self.scene.is_aloof();
         self.scene.index();
         self.schedule.rebuild(&self.scene, &self.islands);
     }
@@ -202,6 +226,9 @@ impl Simulation {
         let latest = command.map_or(min(limit, tick), f64::next_down);
         if let Some((time, ball, due)) = self.schedule.next(&mut self.scene, &self.islands, latest)
         {
+            if self.bounce_lines(time, ball, due) {
+                return Ok(self.report.deliver());
+            }
             self.scene.check_precision(time, ball, due)?;
             self.begin(time);
             match due {
@@ -234,8 +261,11 @@ impl Simulation {
         }
         self.hold();
         self.report.close();
+        if self.aloof && self.standard_laws {
+            return Ok(());
+        }
         let broken = |&&index: &&u32| {
-            let segment = &self.scene.segments[index as usize];
+            let segment = &*self.scene.segments.view(index as usize);
             let sum = segment.velocity + segment.acceleration + segment.spin + segment.spin_rate;
             !(finite(sum)
                 && segment.horizon >= segment.start
@@ -263,7 +293,7 @@ impl Simulation {
     }
 
     fn reach_horizon(&mut self, index: usize) {
-        let segment = &self.scene.segments[index];
+        let segment = &*self.scene.segments.view(index);
         if segment.ending == Ending::Land {
             self.collide(index, Partner::Slate);
         } else if segment.held {
@@ -290,8 +320,11 @@ impl Simulation {
     }
 
     fn take_out(&mut self, index: usize, state: MotionState) {
-        let position =
-            self.scene.world.table.wrap(self.scene.segments[index].position_at(self.scene.now));
+        let position = self
+            .scene
+            .world
+            .table
+            .wrap(self.scene.segments.view(index).position_at(self.scene.now));
         self.set_segment(index, Segment::still(self.scene.now, position, state));
         if !self.scene.occupied.is_empty() {
             let zones: Vec<u32> = self.scene.zones_of(index).map(|(zone, _)| zone).collect();
@@ -305,7 +338,7 @@ impl Simulation {
     /// Wakes every island if the ball, which has changed, is a pinned one that they may rest on.
     fn wake_if_pinned(&mut self, index: usize) {
         if self.scene.balls[index].pinned {
-            let segments = (0..).zip(&self.scene.segments);
+            let segments = (0..).zip(self.scene.segments.iter());
             self.seeds
                 .extend(segments.filter(|(_, segment)| segment.held).map(|(ball, _)| ball as u32));
         }
@@ -321,11 +354,11 @@ impl Simulation {
     #[inline]
     fn set_segment(&mut self, index: usize, segment: Segment) {
         if self.keeps_heat {
-            let former = self.scene.segments[index];
+            let former = self.scene.segments.of(index);
             self.close_account(index, &former);
         }
-        self.scene.segments[index] = segment;
         let dragged = self.scene.drags(&self.scene.balls[index], &segment);
+        self.scene.segments.set(index, segment);
         if (self.report.start(index) && self.islands.of(index).is_some()) || dragged {
             self.seeds.push(index as u32);
         }
@@ -333,7 +366,11 @@ impl Simulation {
 
     #[inline]
     fn free_segment(&self, index: usize, motion: Motion) -> Segment {
-        self.scene.free_segment(&*self.laws, index, motion)
+        if self.standard_laws {
+            self.scene.free_segment(&StandardLaws, index, motion)
+        } else {
+            self.scene.free_segment(&*self.laws, index, motion)
+        }
     }
 
     /// Seconds since the start.
@@ -353,13 +390,12 @@ impl Simulation {
 
     /// Every ball, now.
     pub fn state(&self) -> State {
-        State::sample(
-            &self.scene.world.table,
-            self.scene.now,
-            self.report.counts,
-            &self.scene.balls,
-            &self.scene.segments,
-        )
+        self.view().state()
+    }
+
+    pub(crate) fn view(&self) -> StateView<'_> {
+        let Scene { world, now, balls, segments, .. } = &self.scene;
+        StateView { table: &world.table, time: *now, counts: self.report.counts, balls, segments }
     }
 
     /// Whether nothing moves, and nothing more is going to happen.
@@ -378,7 +414,7 @@ impl Simulation {
         let Scene { balls, segments, now, .. } = &self.scene;
         self.scene
             .in_play()
-            .fold(0.0, |sum, index| sum + balls[index].energy(&segments[index].at(*now)))
+            .fold(0.0, |sum, index| sum + balls[index].energy(&segments.view(index).at(*now)))
     }
 
     /// The world that the run began from.
@@ -392,7 +428,7 @@ impl Simulation {
     }
 
     /// The segment that each of [`balls`](Self::balls) is on.
-    pub fn segments(&self) -> &[Segment] {
+    pub fn segments(&self) -> &Segments {
         &self.scene.segments
     }
 

@@ -4,13 +4,15 @@ use super::scene::Scene;
 use crate::detect::grid::{Grid, Space};
 use crate::detect::path;
 use crate::detect::sieve::{Course, Sieve};
+use crate::math::Vec3;
 use crate::math::boxes::Bounds;
+use crate::model::{Profile, Segments};
 
 /// Up to this many balls, comparing boxes with every other costs less than crossing cells.
 const FEW: usize = 40;
 
-/// Balls to a cell, where they are sparse enough for the choice to be ours.
-const CROWDING: f64 = 1.0;
+/// Balls to a cell, where they are sparse enough for the choice to be ours. A gas crosses cells more cheaply.
+const CROWDING: [f64; 2] = [1.0, 0.5];
 
 /// How neighbours are found. No choice changes a run.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,15 +33,53 @@ pub enum Index {
 }
 
 impl Scene {
+    /// Balls to a cell, if there is to be a grid.
+    fn crowding(&self) -> Option<f64> {
+        match self.broad_phase {
+            BroadPhase::Grid(crowding) => Some(crowding),
+            BroadPhase::Automatic if self.balls.len() > FEW && !self.is_aloof() => {
+                Some(if self.gas.is_some() { CROWDING[1] } else { CROWDING[0] })
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether its balls move in a plane, and have nothing to meet or cross.
+    pub fn is_aloof(&self) -> bool {
+        let world = &self.world;
+        world.profile == Profile::Simple2d
+            && !world.table.periodic
+            && world.zones().is_empty()
+            && self.balls.iter().all(|ball| !ball.physics.collisions)
+    }
+
+    /// Decides whether the fast paths for a gas apply.
+    pub fn review_gas(&mut self) -> bool {
+        self.gas = self.crowding().and_then(|_| self.gas_restitution());
+        self.gas.is_some()
+    }
+
+    /// Whether it would pay to build the neighbour finder afresh.
+    pub fn needs_indexing(&self, crowded: bool) -> bool {
+        let unsuited = || {
+            let sieved = self.courses.len() + self.segments.lines().len() > 0;
+            !sieved
+                || (self.segments.lines().is_empty()
+                    && !self.segments.suit(&self.balls, self.gas.is_some()))
+        };
+        matches!(self.index, Index::Grid(_)) && (crowded || unsuited())
+    }
+
     /// Builds the neighbour finder afresh.
     pub fn index(&mut self) {
-        let count = self.balls.len();
-        let crowding = match self.broad_phase {
-            BroadPhase::Grid(crowding) => Some(crowding),
-            BroadPhase::Automatic if count > FEW => Some(CROWDING),
-            _ => None,
-        };
-        self.index = match crowding {
+        let (count, straight) = (self.balls.len(), self.review_gas());
+        if !self.segments.suit(&self.balls, straight) {
+            self.segments = Segments::new(&self.balls, self.segments.iter(), straight);
+        }
+        let sieved = self.crowding().is_some() && self.segments.lines().is_empty();
+        self.courses = vec![Course::default(); if sieved { count } else { 0 }];
+        self.index = Index::Boxes(Vec::new());
+        self.index = match self.crowding() {
             Some(crowding) => {
                 let radii = self.balls.iter().map(|ball| ball.radius).collect();
                 Index::Grid(Grid::new(self.space(), radii, 2.0 * self.settings().skin(), crowding))
@@ -73,10 +113,13 @@ impl Scene {
             busy: None,
             periodic: self.world.table.periodic,
         };
+        if space.periodic {
+            return space;
+        }
         let colliding = self.in_play().filter(|&index| self.collides(index));
         let mut places: Vec<_> =
-            colliding.map(|index| self.segments[index].position_at(self.now)).collect();
-        if space.periodic || places.is_empty() {
+            colliding.map(|index| self.segments.of(index).position_at(self.now).xy()).collect();
+        if places.is_empty() {
             return space;
         }
         let (last, mut busy) = (places.len() - 1, Bounds::EMPTY);
@@ -100,14 +143,29 @@ impl Scene {
     /// Tells the neighbour finder where a ball is at `time`, and what segment it is on.
     #[inline]
     pub fn reindex(&mut self, index: usize, time: f64) {
-        let (collides, segment, radius) =
-            (self.collides(index), &self.segments[index], self.balls[index].radius);
+        match (&mut self.index, self.segments.lines().get(index)) {
+            (Index::Grid(grid), Some(line)) => {
+                let [x, y] = line.position_at(time);
+                grid.place(index, Vec3::new(x, y, 0.0), line.radius);
+            }
+            _ => self.reindex_segment(index, time),
+        }
+    }
+
+    fn reindex_segment(&mut self, index: usize, time: f64) {
+        let (segment, ball) = (&*self.segments.view(index), &self.balls[index]);
+        let (collides, radius) = (segment.state.in_play() && ball.physics.collisions, ball.radius);
         let margin = radius + self.world.settings.tolerance;
         match &mut self.index {
             Index::Boxes(boxes) if !collides => boxes[index] = Bounds::EMPTY,
             Index::Boxes(boxes) if self.world.table.periodic => boxes[index] = Bounds::ALL,
             Index::Boxes(boxes) => boxes[index] = path::bounds(segment, segment.horizon, margin),
-            Index::Grid(grid) if collides => grid.place(index, segment, radius, time),
+            Index::Grid(grid) if collides => {
+                grid.place(index, segment.position_at(time), radius);
+                if let Some(course) = self.courses.get_mut(index) {
+                    *course = Course::new(segment, radius, time);
+                }
+            }
             Index::Grid(grid) => grid.remove(index),
         }
     }
@@ -130,17 +188,15 @@ impl Scene {
     #[inline]
     pub fn sieve(&self, index: usize, reach: f64, now: f64) -> impl Fn(usize, f64) -> bool {
         let ready = match &self.index {
-            Index::Grid(grid) if grid.offers_nearest_images() => {
-                let own = Course::new(&self.segments[index], self.balls[index].radius + reach, now);
-                Some((
-                    grid,
-                    Sieve::new(own, self.world.table.period().unwrap_or([f64::INFINITY; 2])),
-                ))
+            Index::Grid(grid) if !self.courses.is_empty() && grid.offers_nearest_images() => {
+                let own =
+                    Course::new(&self.segments.view(index), self.balls[index].radius + reach, now);
+                Some(Sieve::new(own, self.world.table.period().unwrap_or([f64::INFINITY; 2])))
             }
             _ => None,
         };
         move |other, span| {
-            ready.as_ref().is_some_and(|(grid, sieve)| sieve.misses(grid.course(other), span))
+            ready.as_ref().is_some_and(|sieve| sieve.misses(&self.courses[other], span))
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Simulation;
 use super::neighbours::Index;
-use super::schedule::Due;
+use super::queue::Due;
 use crate::detect::grid::Layout;
 use crate::field::Forces;
 use crate::model::{Command, Partner};
@@ -29,8 +29,9 @@ impl Simulation {
                 if matches!(command, Command::Strike { .. }) { "strike" } else { "command" },
             )
         });
-        let predictions = self.schedule.entries().map(|(time, ball, due, stale)| {
-            let (what, partner) = match due {
+        let predictions = self.schedule.entries().map(|(key, stale)| {
+            let (time, ball) = (key.time(), key.ids().0 as u32);
+            let (what, partner) = match key.due() {
                 None => ("next_cell", None),
                 Some(Due::Horizon) => ("horizon", None),
                 Some(Due::Exit(None)) => ("off_table", None),

@@ -18,12 +18,17 @@ impl Scene {
     /// The level acceleration of a segment that begins now in `motion`.
     #[inline]
     pub fn field_at(&self, index: usize, motion: &Motion) -> Vec3 {
-        if self.driven { self.driven_field(index, motion) } else { ZERO }
+        if self.driven {
+            self.field_with(index, motion, self.pulls.get(index).copied())
+        } else {
+            ZERO
+        }
     }
 
-    fn driven_field(&self, index: usize, motion: &Motion) -> Vec3 {
+    /// The same, if the latest tick gave the ball this `pull`.
+    pub fn field_with(&self, index: usize, motion: &Motion, pull: Option<[f64; 2]>) -> Vec3 {
         let mut field = self.world.field.map_or(ZERO, |field| flat(field.uniform));
-        if let Some(&[x, y]) = self.pulls.get(index) {
+        if let Some([x, y]) = pull {
             field += Vec3::new(x, y, 0.0);
         }
         let span = if self.tick_time < f64::INFINITY { self.tick_time - self.now } else { 0.0 };
@@ -50,8 +55,7 @@ impl Scene {
     /// A ball's acceleration now, were it to touch nothing.
     #[inline]
     pub fn pull(&self, index: usize) -> Vec3 {
-        let mut pull =
-            if self.driven { self.driven_field(index, &self.motion(index)) } else { ZERO };
+        let mut pull = if self.driven { self.field_at(index, &self.motion(index)) } else { ZERO };
         if self.world.profile == Profile::Pool {
             pull.z = -self.balls[index].physics.gravity;
         }
@@ -86,7 +90,24 @@ impl Scene {
 
     /// The segment that the laws give a ball that is in `motion` now, and that no contact holds.
     #[inline]
-    pub fn free_segment(&self, laws: &dyn Laws, index: usize, mut motion: Motion) -> Segment {
+    pub fn free_segment(
+        &self,
+        laws: &(impl Laws + ?Sized),
+        index: usize,
+        motion: Motion,
+    ) -> Segment {
+        self.pulled_segment(laws, index, motion, self.pulls.get(index).copied())
+    }
+
+    /// The same, if the latest tick gave the ball this `pull`.
+    #[inline]
+    pub fn pulled_segment(
+        &self,
+        laws: &(impl Laws + ?Sized),
+        index: usize,
+        mut motion: Motion,
+        pull: Option<[f64; 2]>,
+    ) -> Segment {
         let ball = &self.balls[index];
         motion.position = self.world.table.wrap(motion.position);
         if ball.pinned {
@@ -95,7 +116,7 @@ impl Scene {
         self.ground(ball, &mut motion);
         let state = laws.state(ball, &motion);
         let mut plan = laws.plan(ball, &motion, state);
-        let field = self.field_at(index, &motion);
+        let field = if self.driven { self.field_with(index, &motion, pull) } else { ZERO };
         if field == ZERO {
             return self.segment(ball, motion, plan, state, 0.0);
         }
@@ -110,7 +131,7 @@ impl Scene {
 
     /// The segment that begins now and follows `plan`. It is cut short where the ball sinks to
     /// `slate_level`, half way round a periodic box, and at the next tick.
-    #[inline]
+    #[inline(always)]
     pub fn segment(
         &self,
         ball: &Ball,

@@ -116,7 +116,7 @@ impl Simulation {
         let moving = self
             .scene
             .in_play()
-            .find(|&index| self.scene.segments[index].state != MotionState::Stationary);
+            .find(|&index| self.scene.segments.view(index).state != MotionState::Stationary);
         moving.map(|index| &self.scene.balls[index])
     }
 
@@ -170,7 +170,7 @@ impl Simulation {
             };
         };
         let height = |index: usize| {
-            scene.segments[index].position_at(scene.now).z - scene.balls[index].radius
+            scene.segments.view(index).position_at(scene.now).z - scene.balls[index].radius
         };
         let potential: f64 =
             scene.in_play().map(|i| -scene.pull(i).z * scene.balls[i].mass * height(i)).sum();

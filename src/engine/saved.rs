@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::scene::Scene;
 use super::{BroadPhase, Island, Simulation, Window};
 use crate::math::finite;
-use crate::model::{Ball, Command, Counts, Error, Event, Partner, Segment, World};
+use crate::model::{Ball, Command, Counts, Error, Event, Partner, Segment, Segments, World};
 use crate::physics::laws::Laws;
 
 /// All that a run's future depends on, beside its world.
@@ -15,7 +15,7 @@ pub struct Saved {
     pub time: f64,
     pub counts: Counts,
     pub balls: Arc<Vec<Ball>>,
-    pub segments: Vec<Segment>,
+    pub segments: Segments,
     pub islands: Vec<Island>,
     pub windows: Vec<Window>,
     /// How many of the world's commands have been carried out.
@@ -67,6 +67,7 @@ impl Simulation {
             keeps_heat: _,
             unpooled: _,
             indexed: _,
+            aloof: _,
         } = self;
         Saved {
             time: scene.now,
@@ -161,7 +162,7 @@ impl Saved {
             (0.0..=f64::MAX).contains(&self.time) && self.resolved_at <= self.time,
             "the time",
         )?;
-        let sound = |s: &Segment| {
+        let sound = |s: Segment| {
             let vectors = [s.position, s.velocity, s.acceleration, s.spin, s.spin_rate, s.field];
             vectors.into_iter().all(finite)
                 && 0.0 <= s.start
@@ -188,7 +189,7 @@ impl Saved {
         let mut members: Vec<u32> =
             self.islands.iter().flat_map(|island| island.balls.iter().copied()).collect();
         members.sort_unstable();
-        let held = (0..count as u32).filter(|&ball| self.segments[ball as usize].held);
+        let held = (0..count as u32).filter(|&ball| self.segments.view(ball as usize).held);
         require(members.into_iter().eq(held), "the held balls")?;
         let sound = |island: &Island| {
             let linked =

@@ -4,19 +4,27 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::neighbours::{BroadPhase, Index};
-use super::schedule::Due;
+use super::queue::Due;
+use crate::detect::sieve::Course;
 use crate::detect::{Watch, pair, path, wall};
 use crate::math::{UP, Vec3, ZERO, largest, max, min};
-use crate::model::{Ball, Ending, Error, Motion, Partner, Profile, Segment, Settings, World};
+use crate::model::{
+    Ball, Ending, Error, Motion, Partner, Profile, Segment, Segments, Settings, World,
+};
 use crate::physics::system::between;
 
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub world: World,
     pub balls: Arc<Vec<Ball>>,
-    pub segments: Vec<Segment>,
+    pub segments: Segments,
     pub now: f64,
     pub index: Index,
+    /// Each ball's course as of when the grid last placed it. Empty unless that was made for whole segments.
+    pub courses: Vec<Course>,
+    /// The restitution between any two balls, if the fast paths for a gas apply.
+    pub gas: Option<f64>,
+    pub arch: pulp::Arch,
     pub broad_phase: BroadPhase,
     /// How many times wider than the crowd of balls a grid takes its busy part to be.
     pub spread: f64,
@@ -38,7 +46,7 @@ impl Scene {
     pub fn new(
         world: &World,
         balls: Arc<Vec<Ball>>,
-        segments: Vec<Segment>,
+        segments: Segments,
         broad_phase: BroadPhase,
     ) -> Self {
         let ticks = world.tick_step().is_some();
@@ -54,6 +62,9 @@ impl Scene {
             segments,
             now: 0.0,
             index: Index::Boxes(Vec::new()),
+            courses: Vec::new(),
+            gas: None,
+            arch: pulp::Arch::new(),
             spread: 1.0,
             broad_phase,
         }
@@ -75,12 +86,19 @@ impl Scene {
     }
 
     pub fn in_play(&self) -> impl Iterator<Item = usize> {
-        (0..self.segments.len()).filter(|&index| self.segments[index].state.in_play())
+        (0..self.segments.len()).filter(|&index| self.segments.view(index).state.in_play())
     }
 
     #[inline]
     pub fn collides(&self, index: usize) -> bool {
-        self.segments[index].state.in_play() && self.balls[index].physics.collisions
+        self.segments.view(index).state.in_play() && self.balls[index].physics.collisions
+    }
+
+    /// Two balls that meet, as an event names them: first the lower one that is not pinned.
+    #[inline]
+    pub fn in_order(&self, a: usize, b: usize) -> [usize; 2] {
+        let (low, high) = (a.min(b), a.max(b));
+        if self.gas.is_none() && self.balls[low].pinned { [high, low] } else { [low, high] }
     }
 
     /// Whether two balls that collide meet each other as rigid bodies.
@@ -105,10 +123,15 @@ impl Scene {
     /// A ball's motion now, within the box if that is periodic. A height within rounding of the cloth is exactly on it.
     #[inline]
     pub fn motion(&self, index: usize) -> Motion {
-        let (mut motion, radius) = (self.segments[index].at(self.now), self.balls[index].radius);
+        self.motion_on(&self.segments.view(index), self.balls[index].radius)
+    }
+
+    /// The same for a ball of `radius` on `segment`.
+    #[inline]
+    pub fn motion_on(&self, segment: &Segment, radius: f64) -> Motion {
+        let mut motion = segment.at(self.now);
         motion.position = self.world.table.wrap(motion.position);
         if motion.position.z != radius {
-            let segment = &self.segments[index];
             let lands = segment.ending == Ending::Land && segment.horizon == self.now;
             let fall = if lands { motion.velocity.z.abs() * self.now } else { 0.0 };
             if (motion.position.z - radius).abs() <= self.settings().gap_noise(radius + fall) {
@@ -131,8 +154,9 @@ impl Scene {
         let (distance, normal) = match partner {
             Partner::Ball(other) => {
                 let other = other as usize;
-                let between =
-                    self.world.separation(position, self.segments[other].position_at(self.now));
+                let between = self
+                    .world
+                    .separation(position, self.segments.view(other).position_at(self.now));
                 let distance = between.norm();
                 return (
                     distance - (ball.radius + self.balls[other].radius),
@@ -156,12 +180,30 @@ impl Scene {
         watch: Watch,
         before: f64,
     ) -> Option<f64> {
-        let (ball, segment, World { profile, table, obstacles, settings, .. }) =
-            (&self.balls[index], &self.segments[index], &self.world);
         match partner {
             Partner::Ball(other) => {
                 self.meeting_time([index, other as usize], watch, [self.now, before])
             }
+            _ => self.wall_time(
+                (&self.balls[index], &self.segments.view(index)),
+                partner,
+                watch,
+                before,
+            ),
+        }
+    }
+
+    /// The same for a ball on `segment`, and a rail or an edge.
+    #[inline]
+    pub fn wall_time(
+        &self,
+        (ball, segment): (&Ball, &Segment),
+        partner: Partner,
+        watch: Watch,
+        before: f64,
+    ) -> Option<f64> {
+        let World { profile, table, obstacles, settings, .. } = &self.world;
+        match partner {
             Partner::Rail(number) => {
                 let (rail, height) = (&table.rails[number as usize], profile.rail_height(ball));
                 let solid = (|point| rail.distance(point, height), Some(&rail.nose));
@@ -186,7 +228,7 @@ impl Scene {
         // In one order, so that both balls of a pair get the same bits.
         let (a, b) = (a.min(b), a.max(b));
         let (segments, World { profile, table, settings, .. }) =
-            ([&self.segments[a], &self.segments[b]], &self.world);
+            ([&*self.segments.view(a), &*self.segments.view(b)], &self.world);
         let distance = self.balls[a].radius + self.balls[b].radius;
         let with = |shift| {
             pair::contact_time(segments, (distance, shift), *profile, watch, before, settings)
@@ -208,11 +250,11 @@ impl Scene {
     /// Refuses a contact so far out, in space or in time, that rounding would approach the tolerance.
     #[inline]
     pub fn check_precision(&self, time: f64, index: usize, due: Due) -> Result<(), Error> {
-        let segment = &self.segments[index];
+        let segment = &*self.segments.view(index);
         let other = match due {
-            Due::Contact(Partner::Ball(other)) => &self.segments[other as usize],
-            Due::Contact(_) | Due::Zone(_) => segment,
-            Due::Horizon if segment.held || segment.ending == Ending::Land => segment,
+            Due::Contact(Partner::Ball(other)) => other as usize,
+            Due::Contact(_) | Due::Zone(_) => index,
+            Due::Horizon if segment.held || segment.ending == Ending::Land => index,
             _ => return Ok(()),
         };
         let reach = |s: &Segment| {
@@ -220,7 +262,7 @@ impl Scene {
             largest(s.position)
                 + (max(largest(s.velocity), largest(s.velocity_at(time))) + blur) * time
         };
-        if max(reach(segment), reach(other)) <= self.settings().reach() {
+        if max(reach(segment), reach(&self.segments.view(other))) <= self.settings().reach() {
             return Ok(());
         }
         Err(self.imprecise(time, index))
@@ -228,7 +270,7 @@ impl Scene {
 
     #[cold]
     fn imprecise(&self, time: f64, index: usize) -> Error {
-        Error::Numeric(format!(
+        Error::Imprecise(format!(
             "at time {time:?} ball {:?} meets something too far out, or too late for its speed, for double precision \
              to keep to the contact tolerance of {:?} m; end the run sooner, or raise the tolerance",
             self.balls[index].id,

@@ -97,7 +97,7 @@ impl Simulation {
                 id.push('\'');
             }
             self.add_fragment(
-                Ball { id, ..piece.clone() },
+                Ball { id: id.into(), ..piece.clone() },
                 motion,
                 self.scene.pulls.get(index).copied(),
             );
@@ -107,7 +107,7 @@ impl Simulation {
     fn add_fragment(&mut self, ball: Ball, motion: Motion, pull: Option<[f64; 2]>) {
         let index = self.scene.balls.len();
         Arc::make_mut(&mut self.scene.balls).push(ball);
-        self.scene.segments.push(Segment::still(
+        self.scene.segments.whole_mut().push(Segment::still(
             self.scene.now,
             motion.position,
             MotionState::Removed,

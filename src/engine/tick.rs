@@ -1,14 +1,12 @@
 //! The field pass: velocity Verlet's force and kick. Its drift is the segments between ticks.
 
 use super::Simulation;
+use super::kick::SHARE;
 use super::scene::Scene;
 use crate::field::{Forces, Source, bonds, formulas, soft, tide};
 use crate::math::boxes::Bounds;
-use crate::math::{Vec3, ZERO, capped, flat, largest};
-use crate::model::{
-    Bond, Effect, Error, Event, EventKind, Field, Motion, MotionState, Parameter, Partner,
-};
-use crate::physics::cloth;
+use crate::math::{Vec3, ZERO, flat, largest};
+use crate::model::{Bond, Effect, Error, Event, EventKind, Field, MotionState, Parameter, Partner};
 
 /// The number of the next tick while there is none: nothing moves, and no force changes.
 pub const PAUSED: u64 = u64::MAX;
@@ -19,9 +17,11 @@ pub struct Pass {
     pub forces: Forces,
     sources: Vec<Source>,
     /// Each ball's new acceleration.
-    pulls: Vec<[f64; 2]>,
+    pub pulls: Vec<[f64; 2]>,
     /// Each ball's torque, and the power that warms it. Empty in a world with neither bonds nor soft balls.
-    rubs: Vec<[f64; 2]>,
+    pub rubs: Vec<[f64; 2]>,
+    /// Whether each ball has begun a segment, where threads share the kicks.
+    pub renewed: Vec<bool>,
     others: Vec<usize>,
 }
 
@@ -38,6 +38,20 @@ impl Pass {
     fn accelerate(&mut self, index: usize, acceleration: Vec3) {
         self.pulls[index][0] += acceleration.x;
         self.pulls[index][1] += acceleration.y;
+    }
+
+    fn find_sources(&mut self, scene: &Scene) {
+        self.sources.resize(scene.balls.len(), Source::default());
+        let find = |(share, sources): (usize, &mut [Source])| {
+            (share * SHARE..)
+                .zip(sources)
+                .for_each(|(index, source)| *source = scene.source(index));
+        };
+        if self.sources.len() > SHARE {
+            self.forces.share(self.sources.chunks_mut(SHARE).enumerate(), find);
+        } else {
+            find((0, &mut self.sources));
+        }
     }
 
     fn press_soft_balls(&mut self, scene: &Scene, step: f64) {
@@ -111,7 +125,7 @@ impl Scene {
     /// A ball as the pair forces see it now.
     #[inline]
     pub fn source(&self, index: usize) -> Source {
-        let (ball, segment) = (&self.balls[index], &self.segments[index]);
+        let (ball, segment) = (&self.balls[index], &*self.segments.view(index));
         let mut on = [segment.state.in_play(); 3];
         if !self.occupied.is_empty() {
             for (_, zone) in self.zones_of(index) {
@@ -145,7 +159,7 @@ impl Scene {
         let mobility: f64 = [a, b].iter().map(|b| if b.pinned { 0.0 } else { 1.0 / b.mass }).sum();
         let frequency = (bonds::stiffness(bond, length, self.now) * mobility).sqrt();
         if frequency * step > UNSTABLE {
-            return Err(Error::Numeric(format!(
+            return Err(Error::Unstable(format!(
                 "at time {:?} the bond between {:?} and {:?} has grown too stiff for a step of {step:e} s; \
                  a step of {:.1e} s would do at this stretch",
                 self.now,
@@ -184,12 +198,7 @@ impl Simulation {
         }
         self.tend(field);
         self.work_out_pulls(field)?;
-        for index in 0..self.scene.balls.len() {
-            if self.scene.segments[index].state.in_play() {
-                // Verlet's first step begins with a drift.
-                self.kick(index, field, if number == 0 { 0.0 } else { field.step });
-            }
-        }
+        self.kick_all(field, if number == 0 { 0.0 } else { field.step });
         self.tear(field);
         if self.report.started.is_empty() && !self.scene.is_restless() {
             self.scene.set_next_tick(PAUSED);
@@ -199,8 +208,11 @@ impl Simulation {
 
     /// Culls the balls that are too far out, and parts the overlaps of islands whose steps end here.
     fn tend(&mut self, field: &Field) {
+        if field.cull_radius.is_none() && self.islands.is_empty() {
+            return;
+        }
         for index in 0..self.scene.balls.len() {
-            let segment = &self.scene.segments[index];
+            let segment = &*self.scene.segments.view(index);
             let beyond = |radius: f64| flat(segment.position_at(self.scene.now)).norm() > radius;
             if segment.state.in_play() && field.cull_radius.is_some_and(beyond) {
                 self.take_out(index, MotionState::Removed);
@@ -217,9 +229,8 @@ impl Simulation {
         let Self { scene, pass, .. } = self;
         let (count, parts) = (scene.balls.len(), &scene.world.sandbox);
         pass.pulls.clear();
-        pass.sources.clear();
         if field.has_pair_forces() {
-            pass.sources.extend((0..count).map(|index| scene.source(index)));
+            pass.find_sources(scene);
             pass.pulls.extend_from_slice(pass.forces.accelerations(field, &pass.sources));
         }
         pass.pulls.resize(count, [0.0; 2]);
@@ -235,7 +246,7 @@ impl Simulation {
         let tame = |pull: &f64| pull.abs() * field.step <= Parameter::MAGNITUDES[1];
         match self.pass.pulls.iter().position(|pull| !pull.iter().all(tame)) {
             None => Ok(()),
-            Some(index) => Err(Error::Numeric(format!(
+            Some(index) => Err(Error::Imprecise(format!(
                 "at time {:?} the force on ball {:?} has grown beyond double precision; a step of {:?} s \
                  may be too long for a bond or a formula, or bodies that pass close may need softening",
                 self.scene.now, self.scene.balls[index].id, field.step
@@ -248,7 +259,7 @@ impl Simulation {
         for (number, bond) in (0..).zip(&scene.world.sandbox.bonds) {
             let pair = bond.balls.map(|ball| ball as usize);
             if scene.snapped.contains(&number)
-                || !pair.iter().all(|&ball| scene.segments[ball].state.in_play())
+                || !pair.iter().all(|&ball| scene.segments.view(ball).state.in_play())
             {
                 continue;
             }
@@ -264,41 +275,6 @@ impl Simulation {
             }
         }
         Ok(())
-    }
-
-    /// Gives a ball its new pull and its kick, and a new segment if it needs one.
-    #[inline]
-    fn kick(&mut self, index: usize, field: &Field, step: f64) {
-        let (scene, new) = (&mut self.scene, self.pass.pulls[index]);
-        let [torque, power] = self.pass.rubs.get(index).copied().unwrap_or_default();
-        let pinned = scene.balls[index].pinned;
-        let old = if pinned { new } else { std::mem::replace(&mut scene.pulls[index], new) };
-        let (ball, segment, mut motion) =
-            (&scene.balls[index], &scene.segments[index], scene.motion(index));
-        let ends = segment.horizon == scene.now;
-        if ends && !segment.held {
-            cloth::conclude(ball.radius, &mut motion, segment.ending);
-        }
-        let steady = !ends
-            && new == old
-            && (pinned || (torque == 0.0 && scene.field_at(index, &motion) == segment.field));
-        let asleep = segment.held && segment.horizon == f64::INFINITY;
-        if !asleep && !pinned {
-            motion.velocity += Vec3::new(new[0] - old[0], new[1] - old[1], 0.0) * (0.5 * step);
-            motion.spin.z += if torque == 0.0 { 0.0 } else { torque * step / ball.inertia() };
-            if let Some(limit) = field.speed_limit {
-                let level = capped(flat(motion.velocity), limit);
-                motion =
-                    Motion { velocity: Vec3::new(level.x, level.y, motion.velocity.z), ..motion };
-            }
-        }
-        let warms = self.keeps_heat && (power != 0.0 || self.is_exposed(index));
-        if !steady || warms {
-            self.set_free(index, motion);
-            if warms {
-                self.warm(index, power * step);
-            }
-        }
     }
 
     /// Shatters the balls that tides overcome.

@@ -62,13 +62,13 @@ impl Pairs<'_> {
     /// Adds the field of body `i` to the bodies from `j` on, one a lane, and returns theirs at `i`.
     #[inline(always)]
     fn exchange<S: Simd>(&mut self, simd: S, i: usize, j: usize) -> [Lanes<S>; 2] {
-        let x = Lanes::splat(simd, self.x[i]) - Lanes::load(simd, self.x, j);
-        let y = Lanes::splat(simd, self.y[i]) - Lanes::load(simd, self.y, j);
+        let x = Lanes::<S>::splat(simd, self.x[i]) - Lanes::<S>::load(simd, self.x, j);
+        let y = Lanes::<S>::splat(simd, self.y[i]) - Lanes::<S>::load(simd, self.y, j);
         let factor = self.law.field_factor([x, y]);
         let (x, y) = (x * factor, y * factor);
-        (Lanes::load(simd, self.field_x, j) - x * self.strength[i]).store(self.field_x, j);
-        (Lanes::load(simd, self.field_y, j) - y * self.strength[i]).store(self.field_y, j);
-        let strength = Lanes::load(simd, self.strength, j);
+        (Lanes::<S>::load(simd, self.field_x, j) - x * self.strength[i]).store(self.field_x, j);
+        (Lanes::<S>::load(simd, self.field_y, j) - y * self.strength[i]).store(self.field_y, j);
+        let strength = Lanes::<S>::load(simd, self.strength, j);
         [x * strength, y * strength]
     }
 
@@ -78,7 +78,7 @@ impl Pairs<'_> {
     fn exchange_blocks<S: Simd>(&mut self, simd: S, i: usize, count: usize) -> [f64; 2] {
         let mut partial = [[0.0; WIDEST]; 2];
         for lane in (0..WIDEST).step_by(S::F64_LANES) {
-            let mut sum = [Lanes::splat(simd, 0.0); 2];
+            let mut sum = [Lanes::<S>::splat(simd, 0.0); 2];
             for block in 0..count / WIDEST {
                 let [x, y] = self.exchange(simd, i, block * WIDEST + lane);
                 sum = [sum[0] + x, sum[1] + y];

@@ -16,7 +16,7 @@ pub(super) const DIRECT_LIMIT: usize = 512;
 const THREADED_FROM: usize = 2048;
 
 /// A body as the pair forces see it. With a strength of zero it neither exerts nor feels that force.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Source {
     /// Its horizontal position. Metres.
     pub position: [f64; 2],
@@ -98,6 +98,11 @@ impl Forces {
         Self { crew: Crew::new(threads), ..Self::default() }
     }
 
+    /// Does every job, in any order, on the threads of the force pass.
+    pub fn share<Job>(&self, jobs: impl Iterator<Item = Job> + Send, work: impl Fn(Job) + Sync) {
+        self.crew.share(&mut vec![(); self.crew.threads()], jobs, |(), job| work(job));
+    }
+
     /// The acceleration of each source by all the others. The uniform field is not included.
     pub fn accelerations(&mut self, field: &Field, sources: &[Source]) -> &[[f64; 2]] {
         self.accelerations.clear();
@@ -135,7 +140,7 @@ impl Forces {
 
     /// Builds the trees that [`accelerations`](Self::accelerations) would, and does not walk them.
     #[cfg(feature = "inspector")]
-    pub(crate) fn plant(&mut self, field: &Field, sources: &[Source]) {
+    pub fn plant(&mut self, field: &Field, sources: &[Source]) {
         Force::each_of(field, |force| {
             self.gather(&force, sources);
             if !self.is_exact(field) {
@@ -146,6 +151,7 @@ impl Forces {
     }
 
     /// The lowest and highest corner of each cell of the tree built last, parents first.
+    #[cfg(any(test, feature = "inspector"))]
     pub fn cells(&self) -> impl Iterator<Item = [[f64; 2]; 2]> {
         let branches = self.tree.iter().flat_map(|tree| &tree.branches);
         branches.flat_map(|branch| &branch.cells).map(|cell| [cell.bounds.low, cell.bounds.high])

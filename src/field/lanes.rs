@@ -10,25 +10,28 @@ use pulp::{Scalar, Simd};
 /// The most lanes that any instruction set has. Every other width divides it.
 pub(super) const WIDEST: usize = 8;
 
-/// One number in each lane of the instruction set `S`.
+/// One number in each lane of `K` registers of the instruction set `S`. A division or a square root takes
+/// long to finish, and the other registers' work fills the wait.
 #[derive(Clone, Copy)]
-pub(super) struct Lanes<S: Simd>(S, S::f64s);
+pub(super) struct Lanes<S: Simd, const K: usize = 1>(S, [S::f64s; K]);
 
-impl<S: Simd> Lanes<S> {
+impl<S: Simd, const K: usize> Lanes<S, K> {
     #[inline(always)]
     pub fn splat(simd: S, value: f64) -> Self {
-        Self(simd, simd.splat_f64s(value))
+        Self(simd, [simd.splat_f64s(value); K])
     }
 
     /// The numbers from `values[at]` on.
     #[inline(always)]
     pub fn load(simd: S, values: &[f64], at: usize) -> Self {
-        Self(simd, S::as_simd_f64s(&values[at..at + S::F64_LANES]).0[0])
+        let mut lanes = Self::splat(simd, 0.0);
+        lanes.1.copy_from_slice(S::as_simd_f64s(&values[at..at + K * S::F64_LANES]).0);
+        lanes
     }
 
     #[inline(always)]
     pub fn store(self, values: &mut [f64], at: usize) {
-        S::as_mut_simd_f64s(&mut values[at..at + S::F64_LANES]).0[0] = self.1;
+        S::as_mut_simd_f64s(&mut values[at..at + K * S::F64_LANES]).0.copy_from_slice(&self.1);
     }
 
     /// `value` in every lane of the same instruction set.
@@ -38,41 +41,50 @@ impl<S: Simd> Lanes<S> {
     }
 
     #[inline(always)]
-    pub fn sqrt(self) -> Self {
-        Self(self.0, self.0.sqrt_f64s(self.1))
+    pub fn sqrt(mut self) -> Self {
+        for k in 0..K {
+            self.1[k] = self.0.sqrt_f64s(self.1[k]);
+        }
+        self
     }
 
     /// `below` in the lanes that are less than `limit`, and `otherwise` in the rest.
     #[inline(always)]
-    pub fn if_below(self, limit: f64, below: f64, otherwise: Self) -> Self {
-        let mask = self.0.less_than_f64s(self.1, self.all(limit).1);
-        Self(self.0, self.0.select_f64s(mask, self.all(below).1, otherwise.1))
+    pub fn if_below(mut self, limit: f64, below: f64, otherwise: Self) -> Self {
+        for k in 0..K {
+            let mask = self.0.less_than_f64s(self.1[k], self.0.splat_f64s(limit));
+            self.1[k] = self.0.select_f64s(mask, self.0.splat_f64s(below), otherwise.1[k]);
+        }
+        self
     }
 }
 
 impl Lanes<Scalar> {
     #[inline(always)]
     pub fn one(value: f64) -> Self {
-        Self(Scalar, value)
+        Self(Scalar, [value])
     }
 
     #[inline(always)]
     pub fn get(self) -> f64 {
-        self.1
+        self.1[0]
     }
 }
 
 macro_rules! operator {
     ($name:ident, $method:ident, $instruction:ident) => {
-        impl<S: Simd> $name for Lanes<S> {
+        impl<S: Simd, const K: usize> $name for Lanes<S, K> {
             type Output = Self;
             #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self(self.0, self.0.$instruction(self.1, other.1))
+            fn $method(mut self, other: Self) -> Self {
+                for k in 0..K {
+                    self.1[k] = self.0.$instruction(self.1[k], other.1[k]);
+                }
+                self
             }
         }
 
-        impl<S: Simd> $name<f64> for Lanes<S> {
+        impl<S: Simd, const K: usize> $name<f64> for Lanes<S, K> {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: f64) -> Self {

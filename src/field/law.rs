@@ -63,7 +63,11 @@ impl Pole {
     /// `I·d/R²`, `tr I/R²` and `d·I·d/R⁴` for the spread `I`, given `w = 1/R²`. Dividing first keeps
     /// every product in range.
     #[inline(always)]
-    fn contract<S: Simd>(&self, [x, y]: [Lanes<S>; 2], w: Lanes<S>) -> [Lanes<S>; 4] {
+    fn contract<S: Simd, const K: usize>(
+        &self,
+        [x, y]: [Lanes<S, K>; 2],
+        w: Lanes<S, K>,
+    ) -> [Lanes<S, K>; 4] {
         let [xx, xy, yy] = self.spread;
         let (ex, ey) = (x * w, y * w);
         let (gx, gy) = (ex * xx + ey * xy, ex * xy + ey * yy);
@@ -106,20 +110,20 @@ impl Law {
 
     /// `1/Rⁿ⁻²`, given `w = 1/R²`.
     #[inline(always)]
-    fn power<S: Simd>(&self, w: Lanes<S>) -> Lanes<S> {
+    fn power<S: Simd, const K: usize>(&self, w: Lanes<S, K>) -> Lanes<S, K> {
         if self.falloff == Falloff::InverseSquare { w.sqrt() } else { w.sqrt() * w }
     }
 
     /// `1/R²`, or zero where there is no force.
     #[inline(always)]
-    fn w_for_field<S: Simd>(&self, [x, y]: [Lanes<S>; 2]) -> Lanes<S> {
+    fn w_for_field<S: Simd, const K: usize>(&self, [x, y]: [Lanes<S, K>; 2]) -> Lanes<S, K> {
         let (squared, silent) = (x * x + y * y, self.silent * self.silent);
         squared.if_below(silent, 0.0, x.all(1.0) / (squared + self.softening_squared))
     }
 
     /// `1/R²`, level inside the cut-off, or zero where it would be infinite.
     #[inline(always)]
-    fn w_for_potential<S: Simd>(&self, [x, y]: [Lanes<S>; 2]) -> Lanes<S> {
+    fn w_for_potential<S: Simd, const K: usize>(&self, [x, y]: [Lanes<S, K>; 2]) -> Lanes<S, K> {
         let (squared, level) = (x * x + y * y, self.cutoff * self.cutoff);
         let softened = squared.if_below(level, level, squared) + self.softening_squared;
         softened.if_below(NEAREST * NEAREST, 0.0, x.all(1.0) / softened)
@@ -127,20 +131,24 @@ impl Law {
 
     /// `1/Rⁿ`: the field of unit strength is `d` times this.
     #[inline(always)]
-    pub fn field_factor<S: Simd>(&self, d: [Lanes<S>; 2]) -> Lanes<S> {
+    pub fn field_factor<S: Simd, const K: usize>(&self, d: [Lanes<S, K>; 2]) -> Lanes<S, K> {
         let w = self.w_for_field(d);
         self.power(w) * w
     }
 
     /// The potential of unit strength.
     #[inline(always)]
-    pub fn potential<S: Simd>(&self, d: [Lanes<S>; 2]) -> Lanes<S> {
+    pub fn potential<S: Simd, const K: usize>(&self, d: [Lanes<S, K>; 2]) -> Lanes<S, K> {
         self.power(self.w_for_potential(d)) * (1.0 / (self.n() - 2.0))
     }
 
     /// The field of `pole`, to second order in its size.
     #[inline(always)]
-    pub fn pole_field<S: Simd>(&self, pole: &Pole, d: [Lanes<S>; 2]) -> [Lanes<S>; 2] {
+    pub fn pole_field<S: Simd, const K: usize>(
+        &self,
+        pole: &Pole,
+        d: [Lanes<S, K>; 2],
+    ) -> [Lanes<S, K>; 2] {
         let (n, w) = (self.n(), self.w_for_field(d));
         let [gx, gy, trace, along] = pole.contract(d, w);
         let radial = along * (0.5 * (n + 2.0)) - trace * 0.5 + 1.0 / n;
@@ -150,7 +158,11 @@ impl Law {
 
     /// The potential of `pole`, to second order in its size.
     #[inline(always)]
-    pub fn pole_potential<S: Simd>(&self, pole: &Pole, d: [Lanes<S>; 2]) -> Lanes<S> {
+    pub fn pole_potential<S: Simd, const K: usize>(
+        &self,
+        pole: &Pole,
+        d: [Lanes<S, K>; 2],
+    ) -> Lanes<S, K> {
         let (n, w) = (self.n(), self.w_for_potential(d));
         let [_, _, trace, along] = pole.contract(d, w);
         (along * (0.5 * n) - trace * 0.5 + 1.0 / (n - 2.0)) * self.power(w) * pole.strength

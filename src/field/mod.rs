@@ -4,20 +4,20 @@
 //! Vector lanes and threads only ever share out sums whose order is already fixed, so neither
 //! changes a bit of the result. docs/fields.md has the equations.
 
-pub(crate) mod bonds;
+pub mod bonds;
 mod bounds;
 mod crew;
 mod direct;
 mod forces;
-pub(crate) mod formulas;
+pub mod formulas;
 mod lanes;
 mod law;
-pub(crate) mod soft;
+pub mod soft;
 #[cfg(test)]
 mod tests;
-pub(crate) mod tide;
+pub mod tide;
 mod tree;
 mod walk;
-pub(crate) mod zones;
+pub mod zones;
 
 pub use forces::{Forces, Source};

@@ -126,7 +126,7 @@ struct Sum<'a> {
 
 impl Sum<'_> {
     #[inline(always)]
-    fn field<S: Simd>(&self, x: Lanes<S>, y: Lanes<S>) -> [Lanes<S>; 2] {
+    fn field<S: Simd, const K: usize>(&self, x: Lanes<S, K>, y: Lanes<S, K>) -> [Lanes<S, K>; 2] {
         let mut sum = [x.all(0.0); 2];
         for pole in &self.list.poles {
             let field = self.law.pole_field(pole, [x - pole.centre[0], y - pole.centre[1]]);
@@ -141,7 +141,7 @@ impl Sum<'_> {
     }
 
     #[inline(always)]
-    fn potential<S: Simd>(&self, x: Lanes<S>, y: Lanes<S>) -> Lanes<S> {
+    fn potential<S: Simd, const K: usize>(&self, x: Lanes<S, K>, y: Lanes<S, K>) -> Lanes<S, K> {
         let mut sum = x.all(0.0);
         for pole in &self.list.poles {
             sum = sum + self.law.pole_potential(pole, [x - pole.centre[0], y - pole.centre[1]]);
@@ -154,27 +154,42 @@ impl Sum<'_> {
     }
 }
 
+impl Sum<'_> {
+    /// Does the targets from `first` on that fit in `K` registers. Returns how many lanes those have.
+    #[inline(always)]
+    fn some<S: Simd, const K: usize>(&mut self, simd: S, first: usize) -> usize {
+        let targets = &self.targets[first..self.targets.len().min(first + K * S::F64_LANES)];
+        // Spare lanes repeat the first target, and are thrown away.
+        let [mut xs, mut ys] = targets[0].position.map(|value| [value; 2 * WIDEST]);
+        for (lane, target) in targets.iter().enumerate() {
+            [xs[lane], ys[lane]] = target.position;
+        }
+        let (x, y) = (Lanes::<S, K>::load(simd, &xs, 0), Lanes::load(simd, &ys, 0));
+        let sum = match self.quantity {
+            Quantity::Field => self.field(x, y),
+            Quantity::Energy => [self.potential(x, y), x.all(0.0)],
+        };
+        sum[0].store(&mut xs, 0);
+        sum[1].store(&mut ys, 0);
+        for lane in 0..targets.len() {
+            self.results[first + lane] = [xs[lane], ys[lane]];
+        }
+        K * S::F64_LANES
+    }
+}
+
 impl WithSimd for Sum<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) {
-        for (chunk, targets) in self.targets.chunks(S::F64_LANES).enumerate() {
-            // Spare lanes repeat the first target, and are thrown away.
-            let [mut xs, mut ys] = targets[0].position.map(|value| [value; WIDEST]);
-            for (lane, target) in targets.iter().enumerate() {
-                [xs[lane], ys[lane]] = target.position;
-            }
-            let (x, y) = (Lanes::load(simd, &xs, 0), Lanes::load(simd, &ys, 0));
-            let sum = match self.quantity {
-                Quantity::Field => self.field(x, y),
-                Quantity::Energy => [self.potential(x, y), x.all(0.0)],
+    fn with_simd<S: Simd>(mut self, simd: S) {
+        let mut done = 0;
+        while done < self.targets.len() {
+            done += if self.targets.len() - done > S::F64_LANES {
+                self.some::<S, 2>(simd, done)
+            } else {
+                self.some::<S, 1>(simd, done)
             };
-            sum[0].store(&mut xs, 0);
-            sum[1].store(&mut ys, 0);
-            for lane in 0..targets.len() {
-                self.results[chunk * S::F64_LANES + lane] = [xs[lane], ys[lane]];
-            }
         }
     }
 }

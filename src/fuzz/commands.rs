@@ -24,7 +24,7 @@ pub fn schedule(draft: &mut Draft, mut builder: WorldBuilder) -> WorldBuilder {
 
 fn command(draft: &mut Draft, number: usize) -> Command {
     let index = draft.dice.count(0, draft.balls.len() - 1);
-    let (ball, radius) = (draft.balls[index].0.id.clone(), draft.balls[index].0.radius);
+    let (ball, radius) = (draft.balls[index].0.id.to_string(), draft.balls[index].0.radius);
     let direction = draft.dice.direction();
     let lift = if draft.profile == Profile::Pool && draft.dice.chance(0.3) { UP } else { UP * 0.0 };
     let velocity = (direction + lift * draft.dice.range(-1.0, 1.0)) * draft.speed();

@@ -79,7 +79,7 @@ fn edits(world: &World, failure: &Failure) -> Vec<Edit> {
 
 fn remove_ball(world: &mut World, index: usize) {
     Arc::make_mut(&mut world.balls).remove(index);
-    Arc::make_mut(&mut world.starts).remove(index);
+    world.starts.whole_mut().remove(index);
     let bonds = &mut Arc::make_mut(&mut world.sandbox).bonds;
     bonds.retain(|bond| !bond.balls.contains(&(index as u32)));
     for ball in bonds.iter_mut().flat_map(|bond| &mut bond.balls) {
@@ -164,19 +164,15 @@ const PLAINER: [fn(&mut Physics, &Physics); 7] = [
 
 const OF_ONE_BALL: [fn(&mut World, usize); 6] = [
     |world, index| Arc::make_mut(&mut world.balls)[index].physics = world.physics.clone(),
-    |world, index| Arc::make_mut(&mut world.starts)[index].spin = ZERO,
-    |world, index| Arc::make_mut(&mut world.starts)[index].velocity = ZERO,
+    |world, index| world.starts.whole_mut()[index].spin = ZERO,
+    |world, index| world.starts.whole_mut()[index].velocity = ZERO,
     |world, index| Arc::make_mut(&mut world.balls)[index].mass = rounded(world.balls[index].mass),
     |world, index| {
-        let motion = &mut Arc::make_mut(&mut world.starts)[index];
+        let motion = &mut world.starts.whole_mut()[index];
         (motion.velocity, motion.spin) = (motion.velocity.map(rounded), motion.spin.map(rounded));
     },
     |world, index| {
-        Arc::make_mut(&mut world.starts)[index]
-            .position
-            .iter_mut()
-            .take(2)
-            .for_each(|x| *x = rounded(*x))
+        world.starts.whole_mut()[index].position.iter_mut().take(2).for_each(|x| *x = rounded(*x))
     },
 ];
 

@@ -101,7 +101,7 @@ fn a_teleport_is_caught() {
                 0.0
             };
             let started = sim.started().iter().map(|&ball| {
-                let mut segment = sim.segments()[ball as usize];
+                let mut segment = sim.segments().of(ball as usize);
                 segment.position += Vec3::x() * shift;
                 (ball, segment)
             });

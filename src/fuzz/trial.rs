@@ -145,7 +145,7 @@ fn run(
             }
             Ok(None) => break Ok(if sim.at_rest() { End::Rest } else { End::Quiet }),
             Err(_) if is_imprecise(&next) => break Ok(End::Imprecise),
-            Err(Error::Numeric(why)) if why.contains("too stiff for a step") => {
+            Err(Error::Unstable(_)) => {
                 break Ok(End::Stiff);
             }
             Err(error) => break failed(Broken::Progress, error.to_string(), sim.time()),
@@ -181,22 +181,25 @@ fn step(sim: &mut Simulation) -> Result<Option<Event>, Error> {
 }
 
 fn is_imprecise(step: &Result<Option<Event>, Error>) -> bool {
-    matches!(step, Err(Error::Numeric(why)) if why.contains("double precision"))
+    matches!(step, Err(Error::Imprecise(_)))
 }
 
 fn alike(a: &Simulation, b: &Simulation) -> bool {
     a.started() == b.started()
         && a.started()
             .iter()
-            .all(|&ball| a.segments()[ball as usize] == b.segments()[ball as usize])
+            .all(|&ball| a.segments().of(ball as usize) == b.segments().of(ball as usize))
 }
 
 /// Whether every ball in play is at a playing speed on an ordinary cloth, with nothing near elastic and
 /// nothing to drive it.
 fn must_rest(sim: &Simulation) -> bool {
     let lossy = |restitution: f64| restitution <= 0.99;
-    let mut in_play =
-        sim.balls().iter().zip(sim.segments()).filter(|(_, segment)| segment.state.in_play());
+    let mut in_play = sim
+        .balls()
+        .iter()
+        .zip(sim.segments().iter())
+        .filter(|(_, segment)| segment.state.in_play());
     let lightest = in_play.clone().fold(f64::INFINITY, |least, (ball, _)| min(least, ball.mass));
     let damped = in_play.all(|(ball, _)| {
         let (p, hot) = (&ball.physics, ball.material().melting.and_then(|hot| hot.restitution));
@@ -230,7 +233,7 @@ struct Progress {
 impl Progress {
     fn note(&mut self, sim: &Simulation, event: &Event) -> Result<(), String> {
         let speeds =
-            sim.started().iter().map(|&ball| largest(sim.segments()[ball as usize].velocity));
+            sim.started().iter().map(|&ball| largest(sim.segments().of(ball as usize).velocity));
         self.top_speed = speeds.fold(self.top_speed, max);
         self.resolutions += u32::from(event.remaining == 0);
         if self.resolutions < WINDOW {

@@ -49,6 +49,13 @@ pub fn max(a: f64, b: f64) -> f64 {
     if b > a { b } else { a }
 }
 
+/// The whole number nearest to `x`, which is below 2⁵¹ in magnitude. `round` would be a library call.
+#[inline]
+pub fn nearest_whole(x: f64) -> f64 {
+    const SHIFT: f64 = 1.5 / f64::EPSILON;
+    (x + SHIFT) - SHIFT
+}
+
 /// The largest magnitude among the components of `v`.
 #[inline]
 pub fn largest(v: Vec3) -> f64 {

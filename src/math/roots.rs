@@ -7,7 +7,7 @@
 use super::{max, min};
 
 /// Stands in for an endless horizon. Its fourth power is still finite.
-const FOREVER: f64 = 1e60;
+pub const FOREVER: f64 = 1e60;
 
 /// Newton's method gains at least a quarter of the distance per step on a quartic, so this many
 /// steps cross the whole range from [`FOREVER`] down to rounding.

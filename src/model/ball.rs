@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use ecow::EcoString;
+
 use super::{CushionModel, Material, Motion, Physics};
 
 /// A uniform sphere.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ball {
-    /// Its name, unique in its world.
-    pub id: String,
+    /// Short ones take no allocation.
+    pub(crate) id: EcoString,
     /// Metres.
     pub radius: f64,
     /// Kilograms.
@@ -36,13 +38,13 @@ impl Ball {
 
     /// A free, neutral ball at room temperature.
     pub fn new(
-        id: impl Into<String>,
+        id: impl AsRef<str>,
         radius: f64,
         mass: f64,
         physics: impl Into<Arc<Physics>>,
     ) -> Self {
         Self {
-            id: id.into(),
+            id: id.as_ref().into(),
             radius,
             mass,
             temperature: Self::ROOM_TEMPERATURE,
@@ -53,6 +55,11 @@ impl Ball {
             physics: physics.into(),
             material: None,
         }
+    }
+
+    /// Its name, unique in its world.
+    pub fn id(&self) -> &str {
+        &self.id
     }
 
     /// What it is made of.

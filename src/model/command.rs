@@ -88,6 +88,16 @@ impl Strike {
 }
 
 /// A change from outside. Balls are named by id.
+///
+/// ```
+/// use carom::{Command, Simulation, World};
+///
+/// let mut sim = Simulation::new(&World::load("nine-ball")?);
+/// sim.apply(Command::Remove { ball: "9".into() })?;
+/// assert!(sim.state().ball("9").is_none());
+/// assert!(sim.apply(Command::Remove { ball: "9".into() }).is_err());
+/// # Ok::<(), carom::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Command {

@@ -13,7 +13,13 @@ pub enum Error {
     /// A run to rest was asked of a world that will never rest.
     #[error("this world never comes to rest: {0}; give it an end time (`until`, or `--until`)")]
     Endless(String),
-    /// The run has gone beyond what double precision can resolve, or a law gave a non-finite value.
+    /// A contact or a force has gone beyond what double precision can resolve.
+    #[error("{0}")]
+    Imprecise(String),
+    /// A bond has grown too stiff for the field's step.
+    #[error("{0}")]
+    Unstable(String),
+    /// A law or a formula gave a value that is not finite, or the clock cannot advance.
     #[error("{0}")]
     Numeric(String),
     /// A recording cannot be read.

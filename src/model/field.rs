@@ -3,6 +3,21 @@
 use crate::math::{Vec3, ZERO};
 
 /// The forces that act at a distance, and how often they are worked out.
+///
+/// ```
+/// use carom::{Field, NewBall, PairForce, Profile, Simulation, World};
+///
+/// let mut field = Field::new(0.001);
+/// field.gravity = Some(PairForce::new(1.0));
+/// let sun = NewBall::at("sun", [0.0, 0.0]).mass(1.0).pinned();
+/// let planet = NewBall::at("planet", [1.0, 0.0]).velocity([0.0, 1.0, 0.0]);
+/// let world = World::builder(Profile::Simple2d).open().field(field).ball(sun).ball(planet);
+///
+/// let mut sim = Simulation::new(&world.build()?);
+/// sim.run_until(std::f64::consts::PI)?;
+/// assert!((sim.state().balls[1].position.x + 1.0).abs() < 1e-5);
+/// # Ok::<(), carom::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Field {

@@ -1,8 +1,10 @@
 //! The whole world at one instant.
 
+use std::borrow::Borrow;
+
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Ball, Counts, MotionState, Segment, Table};
+use super::{Ball, Counts, MotionState, Segments, Table};
 use crate::math::Vec3;
 
 /// One ball at one instant.
@@ -43,32 +45,45 @@ pub struct State {
     pub balls: Vec<BallState>,
 }
 
-impl State {
-    /// Evaluates each ball's segment at `time`.
-    pub(crate) fn sample(
-        table: &Table,
-        time: f64,
-        counts: Counts,
-        balls: &[Ball],
-        segments: &[Segment],
-    ) -> Self {
-        let existing =
-            balls.iter().zip(segments).filter(|(_, segment)| segment.state != MotionState::Removed);
-        let balls = existing.map(|(ball, segment)| BallState {
-            id: ball.id.clone(),
+/// A [`State`] whose balls are worked out one at a time, so that a million take no memory.
+#[derive(Clone, Copy)]
+pub struct StateView<'a> {
+    pub table: &'a Table,
+    pub time: f64,
+    pub counts: Counts,
+    pub balls: &'a [Ball],
+    pub segments: &'a Segments,
+}
+
+impl StateView<'_> {
+    pub fn balls(&self) -> impl Iterator<Item = BallState> {
+        let (all, time) = (self.balls.iter().zip(self.segments.iter()), self.time);
+        let existing = all.filter(|(_, segment)| segment.state != MotionState::Removed);
+        existing.map(move |(ball, segment)| BallState {
+            id: ball.id().to_owned(),
             state: segment.state,
             radius: ball.radius,
             mass: ball.mass,
             temperature: ball.temperature,
             charge: ball.charge,
-            position: table.wrap(segment.position_at(time)),
+            position: self.table.wrap(segment.position_at(time)),
             velocity: segment.velocity_at(time),
             acceleration: segment.acceleration,
             spin: segment.spin_at(time),
-        });
-        Self { time, counts, balls: balls.collect() }
+        })
     }
 
+    pub fn state(&self) -> State {
+        State { time: self.time, counts: self.counts, balls: self.balls().collect() }
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn digest(&self) -> String {
+        digest(self.time, self.balls())
+    }
+}
+
+impl State {
     /// The ball with this id.
     pub fn ball(&self, id: &str) -> Option<&BallState> {
         self.balls.iter().find(|ball| ball.id == id)
@@ -76,20 +91,25 @@ impl State {
 
     /// A hash of the time and of every bit of every ball, as 32 hexadecimal digits.
     pub fn digest(&self) -> String {
-        let mut hash = Xxh3Default::new();
-        hash.update(&self.time.to_le_bytes());
-        for ball in &self.balls {
-            for text in [&ball.id, ball.state.name()] {
-                hash.update(&(text.len() as u64).to_le_bytes());
-                hash.update(text.as_bytes());
-            }
-            let vectors = [ball.position, ball.velocity, ball.acceleration, ball.spin];
-            for number in
-                [ball.radius, ball.mass, ball.temperature].iter().chain(vectors.iter().flatten())
-            {
-                hash.update(&number.to_le_bytes());
-            }
-        }
-        format!("{:032x}", hash.digest128())
+        digest(self.time, self.balls.iter())
     }
+}
+
+fn digest(time: f64, balls: impl Iterator<Item = impl Borrow<BallState>>) -> String {
+    let mut hash = Xxh3Default::new();
+    hash.update(&time.to_le_bytes());
+    for ball in balls {
+        let ball = ball.borrow();
+        for text in [&ball.id, ball.state.name()] {
+            hash.update(&(text.len() as u64).to_le_bytes());
+            hash.update(text.as_bytes());
+        }
+        let vectors = [ball.position, ball.velocity, ball.acceleration, ball.spin];
+        for number in
+            [ball.radius, ball.mass, ball.temperature].iter().chain(vectors.iter().flatten())
+        {
+            hash.update(&number.to_le_bytes());
+        }
+    }
+    format!("{:032x}", hash.digest128())
 }

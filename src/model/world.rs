@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::physics::named;
 use super::{
-    Ball, Bond, Command, Field, Fracture, Motion, Obstacle, Obstacles, Physics, Sandbox, Settings,
+    Ball, Bond, Command, Field, Fracture, Obstacle, Obstacles, Physics, Sandbox, Settings, Starts,
     Table, Thermal, Zone,
 };
 use crate::math::{Vec3, flat};
@@ -45,7 +45,7 @@ pub struct World {
     pub(crate) physics: Arc<Physics>,
     pub(crate) balls: Arc<Vec<Ball>>,
     /// Each ball's motion at time zero.
-    pub(crate) starts: Arc<Vec<Motion>>,
+    pub(crate) starts: Starts,
     /// In order of time, and in the order written among equal times.
     pub(crate) commands: Arc<Vec<(f64, Command)>>,
     pub(crate) settings: Settings,

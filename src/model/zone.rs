@@ -4,6 +4,17 @@ use crate::math::boxes::Bounds;
 use crate::math::{Vec3, flat, max};
 
 /// A region that acts on every ball whose centre is within it. Heights play no part.
+///
+/// ```
+/// use carom::{Effect, NewBall, Profile, Shape, Simulation, World, Zone};
+///
+/// let hole = Zone::new(Shape::Circle { centre: [2.0, 0.5], radius: 0.1 }, Effect::Annihilation);
+/// let ball = NewBall::at("a", [1.0, 0.5]).velocity([1.0, 0.0, 0.0]);
+/// let mut sim = Simulation::new(&World::builder(Profile::Simple2d).zone(hole).ball(ball).build()?);
+/// sim.run()?;
+/// assert!(sim.state().balls.is_empty() && (sim.time() - 0.9).abs() < 1e-5);
+/// # Ok::<(), carom::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Zone {

@@ -37,7 +37,7 @@ impl ActiveSet {
     pub const ROUTINE: usize = 24;
 
     pub fn new(capacity: usize) -> Self {
-        let bodies = capacity.min(Self::ROUTINE) + 1;
+        let bodies = if capacity == 0 { 0 } else { capacity.min(Self::ROUTINE) + 1 };
         let rows = 3 * bodies;
         Self {
             unit: 1.0,

@@ -45,7 +45,7 @@ pub fn state(ball: &Ball, motion: &Motion) -> MotionState {
 }
 
 /// The constant rates of change in `state`, and how long they last.
-#[inline]
+#[inline(always)]
 pub fn plan(ball: &Ball, motion: &Motion, state: MotionState) -> Plan {
     let (physics, radius) = (&*ball.physics, ball.radius);
     let spin_decay = 2.5 * physics.mu_spinning * physics.gravity / radius;

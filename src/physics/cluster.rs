@@ -55,14 +55,15 @@ pub struct Rules<'a> {
 }
 
 impl Cluster {
-    pub fn new(capacity: usize) -> Self {
+    /// Has room for `capacity` balls, and for `together` of them to take impulses at once.
+    pub fn new(capacity: usize, together: usize) -> Self {
         Self {
             closing: Vec::with_capacity(4 * capacity + 2),
-            links: Vec::with_capacity(capacity + 1),
+            links: Vec::with_capacity(2 * together),
             pressed: Vec::with_capacity(capacity + 1),
             hits: Vec::with_capacity(4 * capacity + 2),
-            group: System::new(capacity),
-            places: Vec::with_capacity(8 * capacity + 5),
+            group: System::new(together, together),
+            places: Vec::with_capacity(9 * together),
         }
     }
 

@@ -44,13 +44,34 @@ pub struct Impact {
 ///
 /// Contacts that take their impulses at the very same moment, and lasting contacts, are solved
 /// together from the balls' coefficients, without these methods.
+///
+/// ```
+/// use carom::{Ball, Impact, Laws, Motion, Simulation, StandardLaws, World};
+///
+/// /// Cushions that take all spin away.
+/// struct Sticky;
+///
+/// impl Laws for Sticky {
+///     fn cushion_impact(&self, ball: &Ball, motion: &mut Motion, contact: &Impact) {
+///         StandardLaws.cushion_impact(ball, motion, contact);
+///         motion.spin *= 0.0;
+///     }
+/// }
+///
+/// let mut sim = Simulation::with_laws(&World::load("break")?, std::sync::Arc::new(Sticky));
+/// sim.run()?;
+/// assert!(sim.at_rest());
+/// # Ok::<(), carom::Error>(())
+/// ```
 pub trait Laws: Send + Sync {
     /// The kind of motion that a ball is in. A run is at rest when all are stationary.
+    #[inline]
     fn state(&self, ball: &Ball, motion: &Motion) -> MotionState {
         cloth::state(ball, motion)
     }
 
     /// How a ball in `state` moves on.
+    #[inline(always)]
     fn plan(&self, ball: &Ball, motion: &Motion, state: MotionState) -> Plan {
         cloth::plan(ball, motion, state)
     }

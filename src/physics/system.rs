@@ -258,8 +258,8 @@ pub struct System {
 }
 
 impl System {
-    /// An empty system with room for `capacity` balls.
-    pub fn new(capacity: usize) -> Self {
+    /// An empty system with room for `capacity` balls, and to solve for `together` at once.
+    pub fn new(capacity: usize, together: usize) -> Self {
         let mut bodies = Vec::with_capacity(capacity + 1);
         bodies.push(Body {
             index: u32::MAX,
@@ -278,7 +278,7 @@ impl System {
             solver: Solver::None,
             sweeps: 0,
             planar: false,
-            active_set: ActiveSet::new(capacity),
+            active_set: ActiveSet::new(together),
             heap: Heap::default(),
         }
     }

@@ -85,17 +85,19 @@ pub fn add_balls(rows: &mut Packed, state: &State, slots: impl Iterator<Item = b
 /// The time, the digest, the count of each kind of event, the balls' ids, and their rows.
 pub type StateParts = (f64, String, Vec<u64>, Vec<String>, Packed);
 
-pub fn state_parts(
-    state: &State,
-    balls: &[crate::Ball],
-    segments: &[crate::Segment],
-) -> StateParts {
+pub fn state_parts(state: &State, balls: &[crate::Ball], segments: &crate::Segments) -> StateParts {
     let mut rows = Packed::default();
     add_balls(&mut rows, state, existing(segments));
     let counts = EventKind::ALL.iter().map(|&kind| state.counts.of(kind)).collect();
-    (state.time, state.digest(), counts, balls.iter().map(|ball| ball.id.clone()).collect(), rows)
+    (
+        state.time,
+        state.digest(),
+        counts,
+        balls.iter().map(|ball| ball.id.to_string()).collect(),
+        rows,
+    )
 }
 
-pub fn existing(segments: &[crate::Segment]) -> impl Iterator<Item = bool> {
+pub fn existing(segments: &crate::Segments) -> impl Iterator<Item = bool> {
     segments.iter().map(|segment| segment.state != MotionState::Removed)
 }

@@ -208,7 +208,8 @@ impl Difference {
         };
         difference.add(frames.map(summary), 0);
         for index in 0..frames[0].balls.len().min(frames[1].balls.len()) {
-            let [a, b] = frames.map(|frame| (&frame.balls[index], &frame.segments[index]));
+            let segments = frames.map(|frame| frame.segments.of(index));
+            let [a, b] = [0, 1].map(|side| (&frames[side].balls[index], &segments[side]));
             if difference.rows.len() < MOST_ROWS && !(same_ball(a.0, b.0) && same_segment(a.1, b.1))
             {
                 let values = |(ball, segment): (&Ball, _)| {

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::chunk::Point;
 use super::stored::Read;
 use crate::engine::{Fields, Simulation};
-use crate::model::{Ball, Command, Counts, Event, EventKind, Partner, Segment};
+use crate::model::{Ball, Command, Counts, Event, EventKind, Partner, Segment, Segments};
 
 /// A command, and what became of it.
 #[derive(Clone, Debug)]
@@ -40,12 +40,12 @@ impl Entry {
         let cause = sim.command().map(|command| {
             let balls = (0..).zip(sim.balls());
             let copy = |(index, ball): (u32, &Ball)| (index, ball.clone());
+            let named =
+                |id: &str| balls.clone().filter(|(_, ball)| ball.id == id).map(copy).collect();
             let balls = match command {
                 Command::Set { ball: None, .. } => balls.map(copy).collect(),
-                Command::Set { ball: Some(id), .. }
-                | Command::Add { ball: Ball { id, .. }, .. } => {
-                    balls.filter(|(_, ball)| ball.id == *id).map(copy).collect()
-                }
+                Command::Set { ball: Some(id), .. } => named(id),
+                Command::Add { ball, .. } => named(&ball.id),
                 Command::Strike { .. }
                 | Command::SetVelocity { .. }
                 | Command::Move { .. }
@@ -54,7 +54,7 @@ impl Entry {
             let refusal = sim.refusal().map(String::from);
             Box::new(Cause { command: command.clone(), live, refusal, balls })
         });
-        let started = sim.started().iter().map(|&ball| (ball, sim.segments()[ball as usize]));
+        let started = sim.started().iter().map(|&ball| (ball, sim.segments().of(ball as usize)));
         let balls = sim.started().iter().map(|&index| (index, &sim.balls()[index as usize]));
         let heated = balls.clone().take(if sim.world().sandbox.heats() { usize::MAX } else { 0 });
         let first_fragment = match sim.command().filter(|_| sim.refusal().is_none()) {
@@ -161,7 +161,7 @@ pub(super) struct Frame {
     pub at: Point,
     pub counts: Counts,
     pub balls: Vec<Ball>,
-    pub segments: Vec<Segment>,
+    pub segments: Segments,
     pub ties: Ties,
     /// Whether it may show the effect of a command whose event is still to come.
     pub ahead: bool,
@@ -175,7 +175,7 @@ impl Point {
 
 impl Frame {
     pub fn of(sim: &Simulation, ahead: bool) -> Self {
-        let (balls, segments) = (sim.balls().to_vec(), sim.segments().to_vec());
+        let (balls, segments) = (sim.balls().to_vec(), sim.segments().clone());
         Self {
             at: Point::of(sim),
             counts: sim.counts(),
@@ -213,12 +213,12 @@ impl Frame {
             if !new.clone().map(|(index, _)| *index as usize).eq(self.balls.len()..count) {
                 return Err("a ball has no segment".into());
             }
-            self.segments.extend(new.map(|(_, segment)| *segment));
+            self.segments.whole_mut().extend(new.map(|(_, segment)| *segment));
         }
         self.change_balls(changes)?;
         self.change_balls(&entry.fragments)?;
         for (index, segment) in &entry.started {
-            self.segments[*index as usize] = *segment;
+            self.segments.whole_mut()[*index as usize] = *segment;
         }
         for ((index, _), kelvin) in entry.started.iter().zip(&entry.temperatures) {
             self.balls[*index as usize].temperature = *kelvin;

@@ -10,7 +10,7 @@ use super::chunk::{Chunk, Point};
 use super::frame::{Entry, Frame};
 use super::recorder::Detail;
 use crate::engine::{Simulation, Stop};
-use crate::model::{Ball, Command, Error, Event, Segment, State, World};
+use crate::model::{Ball, Command, Error, Event, Segments, State, StateView, World};
 use crate::physics::laws::Laws;
 
 /// How a recording without events gets them.
@@ -169,13 +169,18 @@ impl Recording {
 
     /// Every ball at the playhead.
     pub fn state(&self) -> State {
-        State::sample(
-            &self.archive.world.table,
-            self.time(),
-            self.frame.counts,
-            &self.frame.balls,
-            &self.frame.segments,
-        )
+        self.view().state()
+    }
+
+    pub(crate) fn view(&self) -> StateView<'_> {
+        let Frame { counts, balls, segments, .. } = &self.frame;
+        StateView {
+            table: &self.archive.world.table,
+            time: self.time(),
+            counts: *counts,
+            balls,
+            segments,
+        }
     }
 
     /// The balls, by the indices that events use.
@@ -184,7 +189,7 @@ impl Recording {
     }
 
     /// Each ball's current segment.
-    pub fn segments(&self) -> &[Segment] {
+    pub fn segments(&self) -> &Segments {
         &self.frame.segments
     }
 

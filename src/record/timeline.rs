@@ -39,6 +39,19 @@ impl Mark {
 ///
 /// It keeps checkpoints as it goes, and reaches any instant by simulating from the one before. When they
 /// outgrow its budget it drops every other one. Wherever it is, it has the bits of a straight run.
+///
+/// ```
+/// use carom::record::Timeline;
+/// use carom::{Simulation, World};
+///
+/// let mut timeline = Timeline::new(Simulation::new(&World::load("break")?));
+/// timeline.seek(0.5)?;
+/// let early = timeline.simulation().state();
+/// timeline.seek(2.0)?;
+/// timeline.seek(0.5)?;
+/// assert_eq!(timeline.simulation().state(), early);
+/// # Ok::<(), carom::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Timeline {
     sim: Simulation,

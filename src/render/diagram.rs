@@ -46,7 +46,7 @@ impl Film {
             count @ ..=MANY => 3 + 512 / count,
             _ => 0,
         };
-        let tracks = segments.iter().filter(|_| length > 0).map(|&segment| Track {
+        let tracks = segments.iter().filter(|_| length > 0).map(|segment| Track {
             trail: Trail::new(length),
             start: Some(segment.position_at(since)).filter(|_| segment.state.in_play()),
             segment,
@@ -155,10 +155,10 @@ impl<'a> Diagram<'a> {
         self.table(&mut out, world);
         self.fixtures(&mut out, world);
         self.bonds(&mut out, reel, film);
-        let bodies = || reel.balls().iter().zip(reel.segments());
+        let bodies = || reel.balls().iter().zip(reel.segments().iter());
         let few = reel.balls().len() <= FEW;
         for (track, (ball, segment)) in film.tracks.iter().zip(bodies()) {
-            let color = self.scale.paint(ball, segment, time, self.cloth).line();
+            let color = self.scale.paint(ball, &segment, time, self.cloth).line();
             let (width, ink) = (0.1 * self.em, Ink(color, if few { 0.9 } else { 0.4 }));
             let strokes = track.trail.strokes();
             if let Some(start) = track.start.filter(|_| few && !strokes.is_empty()) {
@@ -179,7 +179,7 @@ impl<'a> Diagram<'a> {
                     world.table.pockets().min_by(|a, b| distance(a).total_cmp(&distance(b)));
                 (at, radius) = (at.lerp(&nearest.unwrap_or(at), 0.6), 0.75 * radius);
             }
-            let paint = self.scale.paint(ball, segment, time, self.cloth);
+            let paint = self.scale.paint(ball, &segment, time, self.cloth);
             let ([x, y], radius) =
                 (self.spot([at.x, at.y]), self.pixels(radius).max(0.06 * self.em));
             self.ball(&mut out, [x, y], radius, paint);

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::model::{Ball, Effect, MotionState, Segment, named};
+use crate::model::{Ball, Effect, MotionState, Segment, Segments, named};
 use crate::scenario::units::{AU, PARSEC};
 
 /// Red, green and blue.
@@ -167,11 +167,12 @@ pub struct Scale {
 
 impl Scale {
     /// The scale that suits these balls at `time`.
-    pub fn new(coloring: Coloring, balls: &[Ball], segments: &[Segment], time: f64) -> Self {
+    pub fn new(coloring: Coloring, balls: &[Ball], segments: &Segments, time: f64) -> Self {
         let mut scale = Self { coloring, range: [0.0; 2] };
         let (mut low, mut high, mut squares, mut count) = (f64::MAX, f64::MIN, 0.0, 0.0);
-        for (ball, segment) in balls.iter().zip(segments).filter(|(_, s)| s.state.in_play()) {
-            let Some(value) = scale.value(ball, segment, time) else { break };
+        for (ball, segment) in balls.iter().zip(segments.iter()).filter(|(_, s)| s.state.in_play())
+        {
+            let Some(value) = scale.value(ball, &segment, time) else { break };
             (low, high) = (low.min(value), high.max(value));
             (squares, count) = (squares + value * value, count + 1.0);
         }

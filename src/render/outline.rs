@@ -1,7 +1,7 @@
 //! The shapes of a table, and the region that a view should hold.
 
 use crate::math::{Vec3, heading};
-use crate::model::{Ball, Bond, Profile, Rail, Segment, Shape, Table, World};
+use crate::model::{Ball, Bond, Profile, Rail, Segments, Shape, Table, World};
 
 /// The widths of the cushions, and of cushions and frame together, in metres.
 pub fn rail_widths(table: &Table) -> [f64; 2] {
@@ -87,7 +87,7 @@ pub fn zone(shape: &Shape) -> Vec<[f64; 2]> {
 }
 
 /// The ends of a bond, while both of its balls are in play. It takes the short way in a periodic box.
-pub fn bond(world: &World, bond: &Bond, segments: &[Segment], time: f64) -> Option<[Vec3; 2]> {
+pub fn bond(world: &World, bond: &Bond, segments: &Segments, time: f64) -> Option<[Vec3; 2]> {
     let [a, b] = bond.balls.map(|ball| segments.get(ball as usize).filter(|s| s.state.in_play()));
     let from = world.table.wrap(a?.position_at(time));
     Some([from, from + world.table.nearest_image(b?.position_at(time) - from)])
@@ -113,7 +113,7 @@ impl Region {
 
     /// Grows to hold the table and all that is fixed. Where nothing bounds the world it takes in the
     /// balls too, but for the outermost few of a crowd.
-    pub fn take_scene(&mut self, world: &World, balls: &[Ball], segments: &[Segment], time: f64) {
+    pub fn take_scene(&mut self, world: &World, balls: &[Ball], segments: &Segments, time: f64) {
         if let Some(size) = world.table.size() {
             let framed = world.profile == Profile::Pool && world.table.enclosure().is_some();
             let border = if framed { rail_widths(&world.table)[1] } else { 0.0 };
@@ -125,7 +125,8 @@ impl Region {
         for bounds in world.sandbox.zones.iter().map(|zone| zone.shape.bounds()) {
             [bounds.low, bounds.high].into_iter().for_each(|corner| self.take(corner, 0.0));
         }
-        let bodies = balls.iter().zip(segments).filter(|(_, segment)| segment.state.in_play());
+        let bodies =
+            balls.iter().zip(segments.iter()).filter(|(_, segment)| segment.state.in_play());
         let discs: Vec<_> = bodies.map(|(ball, s)| (s.position_at(time), ball.radius)).collect();
         if discs.is_empty() {
             return;

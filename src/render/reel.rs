@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::engine::{Limits, Simulation};
-use crate::model::{Ball, Error, Event, Segment, World};
+use crate::model::{Ball, Error, Event, Segment, Segments, World};
 use crate::record::Recording;
 
 pub enum Reel<'a> {
@@ -33,7 +33,7 @@ impl Reel<'_> {
         }
     }
 
-    pub fn segments(&self) -> &[Segment] {
+    pub fn segments(&self) -> &Segments {
         match self {
             Self::Live { sim, .. } => sim.segments(),
             Self::Recorded(recording) => recording.segments(),
@@ -62,7 +62,7 @@ impl Reel<'_> {
                 sim.run_with(limits, |sim, event| {
                     seen(event);
                     for index in sim.started().iter().map(|&index| index as usize) {
-                        started(index, &sim.balls()[index], &sim.segments()[index]);
+                        started(index, &sim.balls()[index], &sim.segments().of(index));
                     }
                     ControlFlow::Continue(())
                 })?;
@@ -73,7 +73,7 @@ impl Reel<'_> {
                 while let Some(event) = recording.step_by(until)? {
                     seen(&event);
                     for index in recording.started().map(|index| index as usize) {
-                        started(index, &recording.balls()[index], &recording.segments()[index]);
+                        started(index, &recording.balls()[index], &recording.segments().of(index));
                     }
                 }
                 recording.seek(until)

@@ -62,7 +62,7 @@ impl Own {
             (own, _) => own.as_ref().unwrap_or(&defaults.physics).clone(),
         };
         Ball {
-            id,
+            id: id.into(),
             charge: self.charge,
             moment: self.moment,
             pinned: self.pinned,
@@ -76,7 +76,7 @@ impl Own {
     }
 }
 
-/// A ball for a [`WorldBuilder`]. What it does not state comes from the world's presets.
+/// A ball for a [`WorldBuilder`](crate::WorldBuilder). What it does not state comes from the world's presets.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct NewBall {
@@ -207,6 +207,6 @@ impl From<(Ball, Motion)> for NewBall {
             color,
         };
         let height = Some(position.z);
-        Self { id, position: [position.x, position.y], height, velocity, spin, own }
+        Self { id: id.into(), position: [position.x, position.y], height, velocity, spin, own }
     }
 }

@@ -155,7 +155,7 @@ impl WorldBuilder {
         self
     }
 
-    /// Adds a [`NewBall`], or a [`Ball`] with its [`Motion`].
+    /// Adds a [`NewBall`], or a [`Ball`](crate::Ball) with its [`Motion`](crate::Motion).
     pub fn ball(mut self, ball: impl Into<NewBall>) -> Self {
         self.balls.push(ball.into());
         self

@@ -44,7 +44,7 @@ pub fn join(
     defaults: &Defaults,
     mut begin: impl FnMut(&World, Place),
 ) -> Result<(), Fault> {
-    let named = world.balls.iter().map(|ball| ball.id.clone()).zip(0..);
+    let named = world.balls.iter().map(|ball| ball.id.to_string()).zip(0..);
     let index: FxHashMap<String, u32> =
         named.take(if links.is_empty() { 0 } else { MAX_BALLS }).collect();
     for (number, link) in links.iter().enumerate() {
@@ -113,7 +113,7 @@ fn near(world: &World, group: &str, reach: f64, place: Place) -> Result<Vec<[u32
 impl Link {
     /// Joins two balls. The bonds between beads, in series, have the stated length, stiffness and damping.
     fn string(&self, world: &mut World, pair: [u32; 2], defaults: &Defaults) {
-        let [from, to] = pair.map(|index| world.starts[index as usize]);
+        let [from, to] = pair.map(|index| world.starts.of(index as usize));
         let apart = world.separation(to.position, from.position);
         let (length, parts) = (flat(apart).norm(), (self.beads + 1) as f64);
         let mut path = vec![pair[0]];
@@ -132,7 +132,7 @@ impl Link {
                 start.velocity = flat(from.velocity * (1.0 - share) + to.velocity * share);
                 path.push(world.balls.len() as u32);
                 Arc::make_mut(&mut world.balls).push(bead);
-                Arc::make_mut(&mut world.starts).push(start);
+                world.starts.whole_mut().push(start);
             }
         }
         path.push(pair[1]);

@@ -49,6 +49,16 @@ pub(crate) const MAX_BALLS: usize = 10_000_000;
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scenarios.rs"));
 
 /// A world, with a description and what physics expects of it.
+///
+/// ```
+/// use carom::{Scenario, Simulation};
+///
+/// let scenario = Scenario::load("draw")?;
+/// let mut sim = Simulation::new(scenario.world());
+/// sim.run()?;
+/// assert!(scenario.expectations() > 0 && scenario.check(&sim)?.is_empty());
+/// # Ok::<(), carom::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Scenario {
     description: String,

@@ -1,13 +1,12 @@
 //! Where balls may start: on the table, and inside nothing by more than the contact tolerance.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use super::neighbours::{Neighbours, centre};
 use super::validate::{Fault, Place};
 use super::words::quoted;
 use crate::math::{Vec3, ZERO, flat};
-use crate::model::{Ball, Motion, Profile, World};
+use crate::model::{Ball, Profile, Starts, World};
 
 /// Overlaps deeper than this share of the tolerance are parted, which leaves the engine the rest.
 const SHALLOW: f64 = 0.25;
@@ -23,8 +22,8 @@ pub enum Contact {
 
 impl Contact {
     /// The gap, and the direction in which the first ball must move to widen it.
-    fn gap(self, world: &World, starts: &[Motion]) -> (f64, Vec3) {
-        let at = |index: usize| centre(world.profile, starts[index].position);
+    fn gap(self, world: &World, starts: &Starts) -> (f64, Vec3) {
+        let at = |index: usize| centre(world.profile, starts.of(index).position);
         match self {
             Self::Balls(a, b) => {
                 let apart = world.separation(at(a), at(b));
@@ -48,7 +47,7 @@ impl Contact {
 /// Lifts onto the cloth the balls that are sunk in it by no more than the tolerance. In a plane,
 /// every ball is on it. In a periodic box, brings each ball inside.
 pub fn seat(world: &mut World) {
-    for (ball, start) in world.balls.iter().zip(Arc::make_mut(&mut world.starts)) {
+    for (ball, start) in world.balls.iter().zip(world.starts.whole_mut()) {
         start.position = world.table.wrap(start.position);
         let sunk = ball.radius - start.position.z;
         if world.profile != Profile::Pool || (0.0..=world.settings.tolerance).contains(&sunk) {
@@ -164,7 +163,7 @@ pub fn check(world: &World) -> Result<Vec<Contact>, Fault> {
         });
         if let ControlFlow::Break((a, b, depth)) = found {
             let [first, second] = [&world.balls[a], &world.balls[b]];
-            let apart = flat(world.starts[a].position - world.starts[b].position);
+            let apart = flat(world.starts.of(a).position - world.starts.of(b).position);
             let across = world.table.nearest_image(apart) != apart;
             let seam = if across { " across the side of the periodic box" } else { "" };
             let message = format!(
@@ -185,24 +184,26 @@ pub fn check(world: &World) -> Result<Vec<Contact>, Fault> {
 /// one further than the tolerance, all stay as written. Either way, doing it again changes nothing.
 pub fn part(world: &mut World, close: &[Contact]) {
     let tolerance = world.settings.tolerance;
-    let parted = |starts: &[Motion]| {
+    let parted = |starts: &Starts| {
         close.iter().all(|contact| contact.gap(world, starts).0 >= -SHALLOW * tolerance)
     };
     if parted(&world.starts) {
         return;
     }
-    let mut starts = world.starts.to_vec();
+    let mut starts = world.starts.clone();
     for _ in 0..PASSES {
         close.iter().for_each(|&contact| push_apart(world, &mut starts, contact));
         if parted(&starts) {
-            let mut moves = starts.iter().zip(world.starts.iter()).zip(world.balls.iter());
-            if moves.all(|((new, old), ball)| {
-                (new.position - old.position).norm() <= tolerance && new.position.z >= ball.radius
-            }) {
+            let slight = |(index, ball): (usize, &Ball)| {
+                let (new, old) = (starts.of(index).position, world.starts.of(index).position);
+                (new - old).norm() <= tolerance && new.z >= ball.radius
+            };
+            if world.balls.iter().enumerate().all(slight) {
                 starts
+                    .whole_mut()
                     .iter_mut()
                     .for_each(|start| start.position = world.table.wrap(start.position));
-                world.starts = starts.into();
+                world.starts = starts;
             }
             return;
         }
@@ -210,11 +211,11 @@ pub fn part(world: &mut World, close: &[Contact]) {
 }
 
 /// Closes one overlap exactly. A ball on the cloth stays on it.
-fn push_apart(world: &World, starts: &mut [Motion], contact: Contact) {
+fn push_apart(world: &World, starts: &mut Starts, contact: Contact) {
     let (gap, normal) = contact.gap(world, starts);
     let way = |i: usize| match &world.balls[i] {
         Ball { pinned: true, .. } => ZERO,
-        ball if starts[i].position.z > ball.radius => normal,
+        ball if starts.of(i).position.z > ball.radius => normal,
         _ => flat(normal),
     };
     let moves = match contact {
@@ -224,7 +225,7 @@ fn push_apart(world: &World, starts: &mut [Motion], contact: Contact) {
     let widening = (moves[0].1 - moves[1].1).dot(&normal);
     if gap < 0.0 && widening > 0.0 {
         for (ball, way) in moves {
-            starts[ball].position -= way * (gap / widening);
+            starts.whole_mut()[ball].position -= way * (gap / widening);
         }
     }
 }

@@ -183,5 +183,6 @@ fn finish(mut world: World, contact: [Option<f64>; 4]) -> Result<World, Fault> {
     placement::seat(&mut world);
     let close = placement::check(&world)?;
     placement::part(&mut world, &close);
+    world.starts.pack();
     Ok(world)
 }

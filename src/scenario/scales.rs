@@ -302,7 +302,7 @@ fn encounter_time(world: &World, law: &Law) -> f64 {
     let pairs = strongest.into_iter().flat_map(|a| (0..world.balls.len()).map(move |b| [a, b]));
     let times = pairs.filter(|[a, b]| a != b).map(|pair| {
         let [a, b] = pair.map(|index| &world.balls[index]);
-        let [from, to] = pair.map(|index| &world.starts[index]);
+        let [from, to] = pair.map(|index| world.starts.of(index));
         let coupling = source(pair[0]) * source(pair[1]) * (mobility(a) + mobility(b));
         let (apart, velocity) =
             (flat(to.position - from.position), flat(to.velocity - from.velocity));

@@ -204,7 +204,7 @@ pub fn contents(world: &World) -> Result<(), Fault> {
     };
     let mut ids = FxHashSet::with_capacity_and_hasher(world.balls.len(), Default::default());
     for (index, (each, start)) in world.balls.iter().zip(world.starts.iter()).enumerate() {
-        ball(each, start, world.profile, Place::Ball(index))?;
+        ball(each, &start, world.profile, Place::Ball(index))?;
         if !ids.insert(each.id.as_str()) {
             return Err(repeated(Place::Ball(index), "id", &each.id));
         }
@@ -216,14 +216,14 @@ pub fn contents(world: &World) -> Result<(), Fault> {
         command(each, world.profile, place)?;
         let id = match each {
             Command::Add { ball, .. } => {
-                if !ids.insert(&ball.id) && !removed.remove(&ball.id) {
+                if !ids.insert(&ball.id) && !removed.remove(ball.id()) {
                     return Err(repeated(place, "ball", &ball.id));
                 }
                 continue;
             }
             Command::Set { ball: None, .. } => continue,
             Command::Remove { ball } => {
-                removed.insert(ball);
+                removed.insert(ball.as_str());
                 ball
             }
             Command::Strike { ball, .. }
@@ -346,7 +346,7 @@ pub fn precision(world: &World) -> Result<(), Fault> {
             .map_err(|fault| fault.numbered("obstacle", index))?;
     }
     for (index, (ball, start)) in world.balls.iter().zip(world.starts.iter()).enumerate() {
-        placed(ball, start, Place::Ball(index))?;
+        placed(ball, &start, Place::Ball(index))?;
     }
     for (index, (_, command)) in world.commands.iter().enumerate() {
         let place = Place::Command(index);

@@ -31,7 +31,7 @@ pub(super) fn wrapped(angle: f64) -> f64 {
 }
 
 pub(super) fn centre(sim: &Simulation, ball: usize) -> Vec3 {
-    flat(sim.segments()[ball].position_at(sim.time()))
+    flat(sim.segments().of(ball).position_at(sim.time()))
 }
 
 /// Narrows `[a, b]` to where `on_a_side` stops holding, and returns the end at which it holds.
@@ -96,7 +96,7 @@ impl Shooter {
         };
         let strike = pair.solve(strike, excess)?;
         let approach = self.approach(&self.start, strike)?;
-        let departure = bearing(approach.after.segments()[pair.target].velocity);
+        let departure = bearing(approach.after.segments().of(pair.target).velocity);
         match approach.met {
             Some(Partner::Ball(met)) if met as usize == pair.target => {
                 if excess(strike.aim, approach.end, departure).abs() <= CUT_TOLERANCE {
@@ -150,9 +150,11 @@ impl Shooter {
         }
         let mut sim = self.start.clone();
         for (index, ball) in self.start.balls().iter().enumerate() {
-            if index != self.struck && index != kept && self.start.segments()[index].state.in_play()
+            if index != self.struck
+                && index != kept
+                && self.start.segments().of(index).state.in_play()
             {
-                sim.apply(Command::Remove { ball: ball.id.clone() })?;
+                sim.apply(Command::Remove { ball: ball.id.to_string() })?;
             }
         }
         Ok(sim)
@@ -184,7 +186,7 @@ impl Shooter {
         let from = centre(position, self.struck);
         let mut sim = self.struck_in(position, strike)?;
         for _ in 0..MOST_EVENTS {
-            let (segment, event) = (sim.segments()[self.struck], sim.step()?);
+            let (segment, event) = (sim.segments().of(self.struck), sim.step()?);
             let short = |time: f64| Ok((flat(segment.position_at(time)) - from).norm() < range);
             // With no event to come, the ball is still or else goes straight on for ever.
             let speed = segment.velocity.norm();
@@ -279,7 +281,7 @@ impl<'a> Pair<'a> {
                 return Ok(aim < full.aim);
             }
             // To pass on the right is to send the target left.
-            let excess = excess(aim, end, bearing(after.segments()[self.target].velocity));
+            let excess = excess(aim, end, bearing(after.segments().of(self.target).velocity));
             if excess.abs() < nearest.0 {
                 nearest = (excess.abs(), aim);
             }

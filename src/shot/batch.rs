@@ -23,6 +23,8 @@ pub(super) fn halted() -> Error {
 fn numbered(shot: usize, error: Error) -> Error {
     match error {
         Error::Refused(cause) => Error::Refused(format!("shot {shot}: {cause}")),
+        Error::Imprecise(cause) => Error::Imprecise(format!("shot {shot}: {cause}")),
+        Error::Unstable(cause) => Error::Unstable(format!("shot {shot}: {cause}")),
         Error::Numeric(cause) => Error::Numeric(format!("shot {shot}: {cause}")),
         other => other,
     }

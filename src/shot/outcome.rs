@@ -93,7 +93,7 @@ impl Scorer {
     pub fn finish(mut self, sim: &Simulation) -> Outcome {
         self.make_room(sim);
         self.outcome.time = sim.time();
-        for (fate, segment) in self.outcome.balls.iter_mut().zip(sim.segments()) {
+        for (fate, segment) in self.outcome.balls.iter_mut().zip(sim.segments().iter()) {
             fate.position = sim.world().table().wrap(segment.position_at(sim.time()));
             fate.state = segment.state;
         }

@@ -78,7 +78,7 @@ impl Shooter {
         let mut sim = self.struck_in(&self.start, strike)?;
         let last = sim.events() + MOST_EVENTS as u64;
         while sim.events() < last && sim.step()?.is_some() {}
-        Ok(!sim.segments()[self.struck].state.in_play())
+        Ok(!sim.segments().of(self.struck).state.in_play())
     }
 }
 

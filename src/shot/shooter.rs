@@ -114,7 +114,7 @@ impl Shooter {
 
     /// The index of the ball with this id, which must be on the table.
     pub(crate) fn in_play(&self, id: &str) -> Result<usize, Error> {
-        let balls = self.start.balls().iter().zip(self.start.segments());
+        let balls = self.start.balls().iter().zip(self.start.segments().iter());
         let mut existing = balls.enumerate().filter(|(_, (_, s))| s.state != MotionState::Removed);
         let ids = existing.clone().map(|(_, (ball, _))| ball.id.as_str());
         match existing.find(|(_, (ball, _))| ball.id == id) {

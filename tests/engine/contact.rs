@@ -145,7 +145,7 @@ fn a_contact_beyond_double_precision_is_an_error_and_not_an_overlap() {
         .ball(ball("b", 1.0, 1.0));
     let outcome = Simulation::new(&world.build().unwrap()).run_until(1e13);
     assert!(
-        matches!(&outcome, Err(Error::Numeric(why)) if why.contains("double precision")),
+        matches!(&outcome, Err(Error::Imprecise(why)) if why.contains("double precision")),
         "{outcome:?}"
     );
 }

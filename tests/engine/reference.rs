@@ -59,7 +59,7 @@ fn assert_moves_as(motion: Motion, expected: &Value, line: &Value) {
 }
 
 fn now(sim: &Simulation, ball: usize) -> Motion {
-    sim.segments()[ball].at(sim.time())
+    sim.segments().of(ball).at(sim.time())
 }
 
 /// The next event: its time, pooltool's name for it, and its balls.
@@ -69,7 +69,7 @@ fn next(sim: &mut Simulation) -> Option<(f64, String, Vec<usize>, Option<Partner
     let balls: Vec<usize> = event.balls().collect();
     let kind = match event.kind {
         EventKind::Transition => {
-            format!("{}_{}", before[balls[0]].name(), sim.segments()[balls[0]].state.name())
+            format!("{}_{}", before[balls[0]].name(), sim.segments().of(balls[0]).state.name())
         }
         EventKind::Cushion => "ball_cushion".into(),
         kind => kind.name().into(),
@@ -87,7 +87,7 @@ fn motion_on_the_cloth() {
             vector(&initial["r"]),
             initial,
         )));
-        assert_eq!(sim.segments()[0].state.name(), initial["state"]);
+        assert_eq!(sim.segments().of(0).state.name(), initial["state"]);
         for expected in line["transitions"].as_array().unwrap() {
             let (time, kind, ..) = next(&mut sim).unwrap();
             assert_eq!(kind, expected["kind"], "{}", line["id"]);

@@ -47,7 +47,7 @@ fn every_format_version_still_plays() {
             recording.seek_end().unwrap();
             assert_eq!(recording.state().digest(), digests[2]);
             let worlds = [recording.world().unwrap(), World::from_toml(scenario).unwrap()];
-            let ids = worlds.each_ref().map(|world| world.balls().iter().map(|ball| &ball.id));
+            let ids = worlds.each_ref().map(|world| world.balls().iter().map(carom::Ball::id));
             assert!(ids[0].clone().eq(ids[1].clone()));
         }
     }

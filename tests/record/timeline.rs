@@ -33,7 +33,7 @@ fn stepping_back_undoes_every_event_in_turn() {
 #[test]
 fn one_balls_events_are_visited_in_both_directions() {
     let mut sim = Simulation::new(&gas());
-    let id = sim.balls()[7].id.clone();
+    let id = sim.balls()[7].id().to_owned();
     let (_, _, mut events) = run(sim.clone(), Limits::default().until(40.0));
     events.retain(|event| event.balls().any(|ball| ball == 7));
     let mut timeline = Timeline::new(sim.clone());
@@ -90,7 +90,7 @@ fn a_world_of_ticks_has_frequent_checkpoints() {
 #[test]
 fn commands_are_replayed_and_a_branch_forgets_the_later_ones() {
     let world = gas();
-    let id = &world.balls()[0].id;
+    let id = &world.balls()[0].id();
     let straight = |strikes: &[f64]| {
         let mut sim = Simulation::new(&world);
         for &time in strikes {

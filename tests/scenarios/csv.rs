@@ -57,11 +57,8 @@ fn the_fill_gives_what_a_row_does_not_and_the_scenario_its_units() {
     let keys = "name = 'rock'\nmass = 7\ne_ball = 0.5\n[units]\nmass = 't'";
     let scenario = load("x,y,mass,pinned,colour\n0,0,,TRUE,red\n1,0,2,no,#00ff00", keys).unwrap();
     let [a, b] = scenario.world().balls() else { panic!("not two balls") };
-    assert_eq!((a.id.as_str(), a.mass, a.pinned, a.physics.e_ball), ("rock-1", 7e3, true, 0.5));
-    assert_eq!(
-        (b.id.as_str(), b.mass, b.pinned, b.color),
-        ("rock-2", 2e3, false, Some([0, 255, 0]))
-    );
+    assert_eq!((a.id(), a.mass, a.pinned, a.physics.e_ball), ("rock-1", 7e3, true, 0.5));
+    assert_eq!((b.id(), b.mass, b.pinned, b.color), ("rock-2", 2e3, false, Some([0, 255, 0])));
 }
 
 #[test]

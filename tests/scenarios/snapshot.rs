@@ -41,7 +41,7 @@ impl Story {
         }
         let style = Style::of(sim);
         let balls = event.balls().map(|index| {
-            let (id, segment) = (&sim.balls()[index].id, &sim.segments()[index]);
+            let (id, segment) = (&sim.balls()[index].id(), &sim.segments().of(index));
             let speed = style.number(segment.velocity_at(event.time).norm());
             format!("{id}: {} at {speed} m/s", segment.state.name())
         });

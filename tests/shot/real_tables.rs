@@ -50,7 +50,7 @@ fn after(world: &World, kind: EventKind) -> Simulation {
 
 fn rebound(physics: &str, speed: f64) -> f64 {
     let sim = after(&rolling(physics, 8.0 - RADIUS - 1e-5, speed, ""), EventKind::Cushion);
-    -sim.segments()[0].velocity.x
+    -sim.segments().of(0).velocity.x
 }
 
 /// Prints the errors in percent, and returns the worst.
@@ -91,7 +91,7 @@ fn a_tiny_hop_does_not_change_the_rebound_and_a_jump_is_left_to_han() {
              ball = [{{ position = [0.96249, 0.5, {}], velocity = [1, 0], spin = [0, 26, 0] }}]",
             0.0375 + lift
         );
-        after(&World::from_toml(&text).unwrap(), EventKind::Cushion).segments()[0].velocity.x
+        after(&World::from_toml(&text).unwrap(), EventKind::Cushion).segments().of(0).velocity.x
     };
     assert!((speed_out("mathavan2010", 1e-5) - speed_out("mathavan2010", 0.0)).abs() < 1e-3);
     assert_eq!(speed_out("mathavan2010", 0.006), speed_out("han2005", 0.006));
@@ -106,10 +106,10 @@ fn cut_shots_come_close_to_the_measured_speeds() {
             let world = rolling(physics, 4.0, speed, &format!("[[ball]]\nposition = {at:?}"));
             [(0, cue), (1, object)].map(|(ball, measured)| {
                 let mut sim = after(&world, EventKind::BallBall);
-                while sim.segments()[ball].state != MotionState::Rolling {
+                while sim.segments().of(ball).state != MotionState::Rolling {
                     sim.step().unwrap().unwrap();
                 }
-                [sim.segments()[ball].velocity.norm(), measured]
+                [sim.segments().of(ball).velocity.norm(), measured]
             })
         });
         // No model explains the first cue ball, which pooltool too misses by 12.6%.
@@ -134,12 +134,12 @@ fn throw_follows_the_friction_curve_alone_and_in_a_cluster() {
             );
             after(&World::from_toml(&text).unwrap(), EventKind::BallBall)
         };
-        let thrown = hit("").segments()[1].velocity;
+        let thrown = hit("").segments().of(1).velocity;
         assert!((thrown.y / thrown.x - curve).abs() < 1e-12, "{thrown:?}");
 
         // Met from both sides at once, by a smooth ball on the right: only the left one rubs.
         let squeezed = hit("{ position = [4, 0], velocity = [-0.25, 0], ball_model = 'smooth' }");
-        let change = squeezed.segments()[0].velocity - carom::Vec3::x() * 0.25;
+        let change = squeezed.segments().of(0).velocity - carom::Vec3::x() * 0.25;
         assert!((change.y / change.x - curve).abs() < 1e-9, "{change:?}");
     }
 }

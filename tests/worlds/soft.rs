@@ -29,7 +29,7 @@ fn a_contact_lasts_for_hertzs_time() {
         let (mut sim, mut peak) = (Simulation::new(&world), 0.0_f64);
         let parted = loop {
             sim.step().unwrap();
-            let [a, b] = [0, 1].map(|index| sim.segments()[index].at(sim.time()));
+            let [a, b] = [0, 1].map(|index| sim.segments().of(index).at(sim.time()));
             let overlap = 0.2 - (b.position.x - a.position.x);
             peak = peak.max(overlap);
             if overlap < -1e-12 {

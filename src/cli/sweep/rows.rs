@@ -64,7 +64,8 @@ impl Columns<'_> {
 
         let balls = self.shooter.simulation().balls();
         // A ball that the shot itself brought into being goes by its number.
-        let id = |ball: usize| balls.get(ball).map_or_else(|| format!("#{ball}"), |b| b.id.clone());
+        let id =
+            |ball: usize| balls.get(ball).map_or_else(|| format!("#{ball}"), |b| b.id.to_string());
         let list = |items: Vec<String>| match items.join(" ") {
             text if text.is_empty() => text,
             text => text_cell(&text),

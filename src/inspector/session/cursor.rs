@@ -2,7 +2,7 @@
 
 use crate::audit::Auditor;
 use crate::engine::Simulation;
-use crate::model::{Ball, Command, Counts, Error, Event, Segment, World};
+use crate::model::{Ball, Command, Counts, Error, Event, Segment, Segments, World};
 use crate::record::{Recording, Timeline};
 
 /// The most balls whose change by one resolution is kept, beside those that its first event names.
@@ -31,7 +31,7 @@ pub struct Cursor {
 impl Cursor {
     pub fn new(source: Source) -> Self {
         let mut cursor = Self { source, shadow: Vec::new(), changes: Vec::new(), resolved: true };
-        cursor.shadow = cursor.segments().to_vec();
+        cursor.shadow = cursor.segments().iter().collect();
         cursor
     }
 
@@ -85,7 +85,7 @@ impl Cursor {
         self.ask(Simulation::balls, Recording::balls)
     }
 
-    pub fn segments(&self) -> &[Segment] {
+    pub fn segments(&self) -> &Segments {
         self.ask(Simulation::segments, Recording::segments)
     }
 
@@ -110,8 +110,11 @@ impl Cursor {
     }
 
     /// The balls in play, each with its segment.
-    pub fn bodies(&self) -> impl Iterator<Item = (&Ball, &Segment)> {
-        self.balls().iter().zip(self.segments()).filter(|(_, segment)| segment.state.in_play())
+    pub fn bodies(&self) -> impl Iterator<Item = (&Ball, Segment)> {
+        self.balls()
+            .iter()
+            .zip(self.segments().iter())
+            .filter(|(_, segment)| segment.state.in_play())
     }
 
     /// Moves past the next event if it comes by `time`, and otherwise to `time` or a recording's end.
@@ -149,7 +152,7 @@ impl Cursor {
                 timeline.set_threads(threads());
             }
             (self.shadow, self.changes, self.resolved) =
-                (self.segments().to_vec(), Vec::new(), true);
+                (self.segments().iter().collect(), Vec::new(), true);
         }
         Ok(())
     }
@@ -161,9 +164,9 @@ impl Cursor {
             changes.clear();
         }
         let (segments, known) = (self.segments(), shadow.len());
-        shadow.extend(&segments[known.min(segments.len())..]);
+        shadow.extend((known..segments.len()).map(|ball| segments.of(ball)));
         for index in self.started().map(|index| index as usize).filter(|&index| index < known) {
-            let before = std::mem::replace(&mut shadow[index], segments[index]);
+            let before = std::mem::replace(&mut shadow[index], segments.of(index));
             if changes.len() < MOST_CHANGES || event.balls().any(|named| named == index) {
                 changes.push((index, before));
             }

@@ -64,7 +64,7 @@ pub fn index_of(world: &World, id: &str) -> Option<usize> {
 
 fn with_ball(world: &mut World, id: &str, change: impl FnOnce(&mut Ball, &mut Motion)) {
     if let Some(index) = index_of(world, id) {
-        let starts = Arc::make_mut(&mut world.starts);
+        let starts = world.starts.whole_mut();
         change(&mut Arc::make_mut(&mut world.balls)[index], &mut starts[index]);
     }
 }
@@ -106,7 +106,7 @@ pub fn keep_balls(world: &mut World, keep: impl Fn(usize) -> bool) {
         places.iter().all(Result::is_ok)
     });
     world.balls = Arc::new(kept.iter().map(|&index| world.balls[index].clone()).collect());
-    world.starts = Arc::new(kept.iter().map(|&index| world.starts[index]).collect());
+    world.starts = kept.iter().map(|&index| world.starts.of(index)).collect();
 }
 
 /// Makes a command part of how the world begins. A new shot replaces the ball's opening one.
@@ -127,7 +127,7 @@ fn fold(world: &mut World, command: Command) {
         }
         Command::Add { ball, motion } => {
             Arc::make_mut(&mut world.balls).push(ball);
-            Arc::make_mut(&mut world.starts).push(motion);
+            world.starts.whole_mut().push(motion);
         }
         Command::Move { ball, position } => with_ball(world, &ball, |ball, start| {
             *start = Motion::at_rest(position);

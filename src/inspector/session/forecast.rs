@@ -130,7 +130,7 @@ impl Forecast {
         let shot = sim.balls().iter().rposition(|ball| ball.id == *id);
         let followed = (0..sim.balls().len()).filter(|&index| few || Some(index) == shot);
         let mut tracks: Vec<_> =
-            followed.map(|i| (i, sim.segments()[i], Trail::new(4000))).collect();
+            followed.map(|i| (i, sim.segments().of(i), Trail::new(4000))).collect();
         let end = start + pace * if world.profile == Profile::Pool { 30.0 } else { 4.0 };
         let mut work = 0;
         while work < MOST_PIECES
@@ -142,7 +142,7 @@ impl Forecast {
                 if sim.started().binary_search(&(*index as u32)).is_ok() {
                     let times = [start.max(segment.start), event.time];
                     trail.follow(&world.table, ball.radius, segment, times);
-                    *segment = sim.segments()[*index];
+                    *segment = sim.segments().of(*index);
                 }
                 let hit = Some(*index) == shot && event.balls().any(|named| named == *index);
                 if hit && event.kind == EventKind::BallBall && self.ghosts.is_empty() {

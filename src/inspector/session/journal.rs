@@ -138,7 +138,7 @@ impl Journal {
     }
 
     fn add_piece(&mut self, cursor: &Cursor, ball: usize) {
-        let (track, segment) = (self.tracks.entry(ball).or_default(), cursor.segments()[ball]);
+        let (track, segment) = (self.tracks.entry(ball).or_default(), cursor.segments().of(ball));
         // A racked ball's number faces roughly up, and no two are quite alike.
         let racked = || {
             let tilt = |k: usize| 0.12 * ((ball * k) % 7) as f64 - 0.36;

@@ -245,7 +245,8 @@ impl Session {
     fn find_selected(&mut self) {
         let (run, id) = (&mut self.history[self.current].run, self.wants.ball.as_ref());
         let balls = run.playhead.balls();
-        if self.selected.and_then(|index| balls.get(index)).map(|ball| &ball.id) != id
+        if self.selected.and_then(|index| balls.get(index)).map(|ball| ball.id())
+            != id.map(String::as_str)
             || id.is_none()
         {
             self.selected = id.and_then(|id| balls.iter().rposition(|ball| ball.id == *id));

@@ -178,7 +178,7 @@ impl Run {
             motion.position = world.table.wrap(motion.position);
             motion
         };
-        world.starts = Arc::new(cursor.segments().iter().map(start).collect());
+        world.starts = cursor.segments().iter().map(|segment| start(&segment)).collect();
         (world.balls, world.physics) = (cursor.balls().to_vec().into(), self.physics().into());
         let later = world.commands.iter().filter(|(at, _)| *at > time);
         world.commands =
@@ -186,7 +186,7 @@ impl Run {
         let bonds = world.sandbox.bonds.iter().enumerate();
         let whole = bonds.filter(|(index, _)| !self.has_snapped(*index)).map(|(_, b)| *b).collect();
         Arc::make_mut(&mut world.sandbox).bonds = whole;
-        edit::keep_balls(&mut world, |index| cursor.segments()[index].state.in_play());
+        edit::keep_balls(&mut world, |index| cursor.segments().of(index).state.in_play());
         world
     }
 

@@ -12,8 +12,8 @@ use crate::detect::grid::Layout;
 use crate::engine::Pending;
 use crate::math::{Vec3, ZERO};
 use crate::model::{
-    Ball, Counts, Event, EventKind, Motion, MotionState, Partner, Physics, Profile, Segment, State,
-    World,
+    Ball, Counts, Event, EventKind, Motion, MotionState, Partner, Physics, Profile, Segment,
+    StateView, World,
 };
 use crate::render::look::{Paint, Scale};
 use crate::render::outline::{self, Region};
@@ -219,7 +219,8 @@ impl Session {
             pace: run.pace,
             still,
             digest: (still || !run.journal.crowd).then(|| {
-                State::sample(&world.table, time, cursor.counts(), balls, segments).digest()
+                StateView { table: &world.table, time, counts: cursor.counts(), balls, segments }
+                    .digest()
             }),
             names: self.names.clone(),
             bodies: self.bodies(&scale),
@@ -260,7 +261,7 @@ impl Session {
         let (cursor, serial) = (&version.run.playhead, version.serial);
         if self.names.serial != serial || self.names.ids.len() < cursor.balls().len() {
             self.names =
-                Names { serial, ids: cursor.balls().iter().map(|b| b.id.clone()).collect() };
+                Names { serial, ids: cursor.balls().iter().map(|b| b.id.to_string()).collect() };
         }
         let key =
             self.wants.shot.clone().map(|shot| (shot, serial, cursor.events(), cursor.time()));
@@ -273,7 +274,7 @@ impl Session {
         let (run, cursor) = (self.run(), &self.run().playhead);
         let (table, time) = (&cursor.world().table, cursor.time());
         let cloth = cursor.world().profile == Profile::Pool;
-        let all = cursor.balls().iter().zip(cursor.segments()).enumerate();
+        let all = cursor.balls().iter().zip(cursor.segments().iter()).enumerate();
         let existing = all.filter(|(_, (_, segment))| segment.state != MotionState::Removed);
         let mut bodies = Vec::with_capacity(cursor.balls().len());
         bodies.extend(existing.map(|(index, (ball, segment))| {
@@ -296,7 +297,7 @@ impl Session {
                 velocity: velocity.cast().into(),
                 spin: spin.cast().into(),
                 turned: turned.unwrap_or([0.0, 0.0, 0.0, 1.0]),
-                paint: scale.paint(ball, segment, time, cloth),
+                paint: scale.paint(ball, &segment, time, cloth),
                 in_play: segment.state.in_play(),
             }
         }));
@@ -311,7 +312,7 @@ impl Session {
         Chosen {
             index,
             ball: cursor.balls()[index].clone(),
-            segment: cursor.segments()[index],
+            segment: cursor.segments().of(index),
             next: journal.after(cursor.events()).take(wanted).find(ours).map(|(_, event)| *event),
             history: past.map(|(number, event)| (number, *event)).collect(),
         }
@@ -354,7 +355,7 @@ impl Session {
             journal.after(earlier).take((number - earlier) as usize + event.remaining as usize);
         let latest = now <= number + u64::from(event.remaining);
         let change = |ball: usize| match cursor.changes.iter().find(|(i, _)| latest && *i == ball) {
-            Some((_, before)) => Some([*before, cursor.segments()[ball]]),
+            Some((_, before)) => Some([*before, cursor.segments().of(ball)]),
             None => {
                 Some([journal.piece(ball, earlier)?.segment, journal.piece(ball, number)?.segment])
             }
@@ -368,7 +369,7 @@ impl Session {
         let before = |ball: usize| {
             change(ball)
                 .map(|[before, _]| before)
-                .or_else(|| cursor.balls()[ball].pinned.then(|| cursor.segments()[ball]))
+                .or_else(|| cursor.balls()[ball].pinned.then(|| cursor.segments().of(ball)))
         };
         Some(Detail {
             number,
@@ -394,7 +395,7 @@ impl Session {
         if !shows(Overlay::Contacts) {
             return workings;
         }
-        let place = |ball: usize| world.table.wrap(cursor.segments()[ball].position_at(time));
+        let place = |ball: usize| world.table.wrap(cursor.segments().of(ball).position_at(time));
         for (island, ball, partner) in sim.held_contacts() {
             let (at, radius) = (place(ball), cursor.balls()[ball].radius);
             let apart = match partner {

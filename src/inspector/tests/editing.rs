@@ -62,7 +62,7 @@ fn a_drawing_survives_editing_undoing_saving_and_reloading() {
     window.set("mass", "3");
     assert_eq!(changed(&window).balls()[2].mass, 3.0);
     window.set("velocity y", "1.5");
-    assert_eq!(changed(&window).starts[2].velocity.y, 1.5);
+    assert_eq!(changed(&window).starts.of(2).velocity.y, 1.5);
     window.click("colour");
     window.click("red");
     assert_eq!(changed(&window).balls()[2].color, Some([0xd9, 0x2b, 0x2b]));

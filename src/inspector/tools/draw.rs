@@ -171,8 +171,11 @@ impl App {
             .map(|number| number.to_string())
             .find(|id| !snap.names.contains(id))
             .unwrap_or_default();
-        let ball =
-            Ball { id, physics: Arc::new(snap.physics.clone()), ..self.tools.draw.ball.clone() };
+        let ball = Ball {
+            id: id.into(),
+            physics: Arc::new(snap.physics.clone()),
+            ..self.tools.draw.ball.clone()
+        };
         let (label, motion) =
             (format!("Add ball {}", ball.id), Motion { position, velocity, spin: ZERO });
         self.edit(Edit::commands(label, [Command::Add { ball, motion }]));

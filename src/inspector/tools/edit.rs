@@ -311,7 +311,7 @@ pub fn replace_zone(label: &str, index: usize, new: crate::model::Zone) -> Edit 
 /// Puts the selected ball somewhere else, still moving as it was.
 pub fn move_ball(snap: &Snapshot, position: Vec3) -> Option<Edit> {
     let chosen = snap.chosen.as_ref()?;
-    let (id, now) = (chosen.ball.id.clone(), chosen.segment.at(snap.time));
+    let (id, now) = (chosen.ball.id.to_string(), chosen.segment.at(snap.time));
     let label = format!("Move ball {id}");
     if snap.time == 0.0 {
         // Its opening shot stays as it is.
@@ -325,7 +325,7 @@ pub fn move_ball(snap: &Snapshot, position: Vec3) -> Option<Edit> {
 }
 
 pub fn set_velocity(snap: &Snapshot, velocity: Vec3, spin: Vec3) -> Option<Edit> {
-    let ball = snap.chosen.as_ref()?.ball.id.clone();
+    let ball = snap.chosen.as_ref()?.ball.id.to_string();
     Some(Edit::commands(
         format!("Set the motion of {ball}"),
         [Command::SetVelocity { ball, velocity, spin }],

@@ -101,7 +101,7 @@ fn ball_form(ui: &mut Ui, snap: &Snapshot, chosen: &Chosen) -> Option<Edit> {
                 let label = format!("Set the {} of {}", parameter.name(), ball.id);
                 edit = Some(Edit::commands(
                     label,
-                    [Command::Set { ball: Some(ball.id.clone()), parameter, value }],
+                    [Command::Set { ball: Some(ball.id.to_string()), parameter, value }],
                 ));
             }
         }
@@ -111,7 +111,7 @@ fn ball_form(ui: &mut Ui, snap: &Snapshot, chosen: &Chosen) -> Option<Edit> {
         {
             edit = Some(Edit::ball(
                 format!("Change ball {}", ball.id),
-                ball.id.clone(),
+                ball.id.to_string(),
                 move |old, start| {
                     (old.charge, old.color, old.pinned) = (ball.charge, ball.color, ball.pinned);
                     if ball.pinned {

@@ -101,10 +101,7 @@ pub struct Stepper {
 
 impl Stepper {
     pub fn new(capacity: usize) -> Self {
-        Self {
-            strides: Vec::with_capacity(capacity + 1),
-            arms: Vec::with_capacity(4 * capacity + 2),
-        }
+        Self { strides: Vec::with_capacity(2 * capacity), arms: Vec::with_capacity(5 * capacity) }
     }
 
     /// Takes note of the bodies. `former` gives a ball's acceleration and spin rate until now, and

@@ -176,7 +176,7 @@ impl Balls {
                 material,
             ];
             list.balls.push(Ball {
-                id: id.clone(),
+                id: id.to_string(),
                 radius: *radius,
                 mass: *mass,
                 temperature: *temperature,

@@ -152,7 +152,7 @@ impl Checkpoint {
         Self {
             counts: counts.filter(|&(_, count)| count > 0).collect(),
             balls: Changes::new(changed),
-            segments: sim.segments().iter().map(|s| Segment::new(s, sim.time())).collect(),
+            segments: sim.segments().iter().map(|s| Segment::new(&s, sim.time())).collect(),
             ahead,
             engine: Engine::save(sim),
             ties: ties.into_iter().flatten().collect(),
@@ -169,7 +169,7 @@ impl Checkpoint {
         for (kind, count) in self.counts {
             counts.add(codes.kinds.read(kind)?, count);
         }
-        let (balls, segments) = (world.balls.to_vec(), Vec::new());
+        let (balls, segments) = (world.balls.to_vec(), model::Segments::default());
         let mut ties = Ties::default();
         for tie in self.ties {
             match tie {

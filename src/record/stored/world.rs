@@ -78,7 +78,7 @@ impl World {
             table: Table::new(table),
             physics: Physics::new(physics),
             balls: Balls::new(balls.iter()),
-            starts: starts.iter().map(Motion::new).collect(),
+            starts: starts.iter().map(|start| Motion::new(&start)).collect(),
             commands: commands
                 .iter()
                 .map(|(time, command)| Scheduled::new(*time, command))
@@ -107,7 +107,7 @@ impl World {
             table: Arc::new(self.table.read()?),
             physics: Arc::new(self.physics.read()?),
             balls: Arc::new(balls),
-            starts: Arc::new(self.starts.into_iter().map(Motion::read).collect::<Read<_>>()?),
+            starts: self.starts.into_iter().map(Motion::read).collect::<Read<_>>()?,
             commands: Arc::new(
                 self.commands.into_iter().map(Scheduled::read).collect::<Read<_>>()?,
             ),

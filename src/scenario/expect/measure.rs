@@ -46,7 +46,7 @@ impl Measure {
         let mean = |of: &dyn Fn(&BallState) -> f64| sum(of) / sum(&|_| 1.0);
         Some(match self {
             Self::Time => sim.time(),
-            Self::Energy => (sim.balls().iter().zip(sim.segments()))
+            Self::Energy => (sim.balls().iter().zip(sim.segments().iter()))
                 .filter(|(ball, segment)| segment.state.in_play() && belongs(&ball.id))
                 .fold(0.0, |sum, (ball, segment)| sum + ball.energy(&segment.at(sim.time()))),
             Self::InPlay => balls.len() as f64,
@@ -119,8 +119,11 @@ impl Conserved {
     fn total(self, sim: &Simulation) -> (Vec3, f64) {
         let potential = if let Self::Energy = self { sim.potential_energy() } else { 0.0 };
         let (mut sum, mut size) = (Vec3::x() * potential, potential.abs());
-        for (ball, segment) in
-            sim.balls().iter().zip(sim.segments()).filter(|(_, segment)| segment.state.in_play())
+        for (ball, segment) in sim
+            .balls()
+            .iter()
+            .zip(sim.segments().iter())
+            .filter(|(_, segment)| segment.state.in_play())
         {
             let motion = segment.at(sim.time());
             let part = match self {

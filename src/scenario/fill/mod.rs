@@ -94,7 +94,7 @@ impl Fill {
             Layout::Listed(_) => Vec::new(),
         };
 
-        let name = |number: usize| format!("{}-{}", self.name, first + number);
+        let name = |number: usize| ecow::eco_format!("{}-{}", self.name, first + number);
         let placed = points.into_iter().zip(radii).enumerate().map(|(number, ([x, y], radius))| {
             let mass = self.own.mass(radius, defaults);
             (
@@ -102,7 +102,12 @@ impl Fill {
                 Motion::at_rest(Vec3::new(x, y, radius)),
             )
         });
-        let (mut balls, mut starts): (Vec<_>, Vec<_>) = placed.unzip();
+        let (mut balls, mut starts): (Vec<_>, Vec<_>) =
+            (Vec::with_capacity(self.count), Vec::with_capacity(self.count));
+        for (ball, start) in placed {
+            balls.push(ball);
+            starts.push(start);
+        }
         let orbits = match self.layout {
             Layout::Listed(listed) => {
                 (balls, starts) = listed.into_iter().map(|ball| ball.resolve(defaults)).unzip();
@@ -123,8 +128,8 @@ impl Fill {
             stirred.for_each(|(start, velocity)| start.velocity += velocity);
         }
         starts.iter_mut().for_each(|start| start.velocity += self.velocity);
-        Arc::make_mut(&mut world.balls).append(&mut balls);
-        Arc::make_mut(&mut world.starts).append(&mut starts);
+        Arc::make_mut(&mut world.balls).extend(balls);
+        world.starts.whole_mut().extend(starts);
         Ok(())
     }
 

@@ -50,7 +50,7 @@ impl World {
 
         let defaults = Defaults { physics: self.physics.clone(), ..presets };
         for (ball, start) in self.balls.iter().zip(self.starts.iter()) {
-            out.section("[ball]", |out| out.ball("id", ball, start, &defaults));
+            out.section("[ball]", |out| out.ball("id", ball, &start, &defaults));
         }
         out.sandbox(self);
         for (time, command) in self.commands.iter() {

@@ -1,4 +1,4 @@
-"""Times pooltool on the worlds that `cargo bench --bench shots` sends to standard input.
+"""Times pooltool on the worlds that `benches/peers` sends to standard input.
 
 Each line is a JSON object with `radius`, `mass`, the coefficients, and each ball's position and
 velocity on a 7 ft table. One line goes back for each: the seconds that `simulate` took.
@@ -36,7 +36,7 @@ def main() -> None:
         shot = system(json.loads(line))
         start = time.perf_counter()
         pt.simulate(shot, engine=engine, inplace=True, max_events=20_000)
-        print(time.perf_counter() - start, len(shot.events), flush=True)
+        print(time.perf_counter() - start, flush=True)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,17 @@
-//! Gases, obstacles and the pile: collisions a second, and bytes a disc.
-//!
-//! `cargo bench --bench worlds` prints every table; `-- gas`, `-- memory`, `-- clutter` or `-- pile`
-//! prints one.
+//! Gases: collisions a second and bytes a disc, beside the figures of Smallenburg's event-driven code.
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 use std::fmt::Write;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use carom::audit::Auditor;
 use carom::{EventKind, Limits, Simulation, World};
+
+/// That code cannot be installed. These are its millions of collisions a second and its bytes a disc, reduced
+/// to two dimensions, on an AMD EPYC core on which pooltool's break takes 83 ms.
+const STATED_RATES: [(usize, Option<f64>); 4] =
+    [(1_000, Some(1.8)), (10_000, Some(1.6)), (100_000, Some(0.5)), (1_000_000, None)];
+const STATED_BYTES: f64 = 384.0;
 
 fn gas(count: usize, rest: &str) -> World {
     let fill = format!("kind = 'gas', count = {count}, radius = 0.5, mass = 1, rms_speed = 1.4142");
@@ -40,25 +42,12 @@ fn rate(world: &World) -> f64 {
     events.map(stretch).skip(1).fold(0.0, f64::max)
 }
 
-fn gas_table() {
-    println!("| Discs | Million collisions a second |\n|---|---|");
-    for count in [1_000, 10_000, 100_000, 1_000_000] {
-        println!("| {count} | {:.2} |", rate(&dense(count)));
-    }
+fn per_second(millions: f64) -> String {
+    format!("{millions:.2} M collisions/s")
 }
 
-fn memory_table() {
-    println!("| Discs | Bytes a disc, world and engine |\n|---|---|");
-    for count in [100_000, 1_000_000] {
-        let mut sim = None;
-        let used = allocation_counter::measure(|| {
-            sim.insert(Simulation::new(&dense(count))).run_until(0.05).unwrap();
-        });
-        println!("| {count} | {} |", used.bytes_current / count as i64);
-    }
-}
-
-fn clutter_table() {
+/// What edges and a large disc cost a dilute gas.
+fn clutter() {
     const BOX: &str = "table.size = [100, 100]\n";
     let ring = |edges: u32| {
         let mut points = String::new();
@@ -75,44 +64,35 @@ fn clutter_table() {
     };
     let sun =
         format!("{BOX}ball = [{{ id = 'sun', position = [50, 50], radius = 20, mass = 1e4 }}]");
-    println!("| 1,000 discs in a box | Million collisions a second |\n|---|---|");
     for (name, rest) in [
         ("alone", BOX.into()),
         ("with a ring of 10 edges", ring(10)),
         ("with a ring of 10,000 edges", ring(10_000)),
         ("with a disc 40 times their radius", sun),
     ] {
-        println!("| {name} | {:.2} |", rate(&gas(1000, &rest)));
+        crate::row(
+            format!("1,000 sparse discs, {name}"),
+            per_second(rate(&gas(1000, &rest))),
+            None,
+        );
     }
 }
 
-fn pile() {
-    let world = World::from_toml(include_str!("pile.toml")).unwrap();
-    let (start, mut sim) = (Instant::now(), Simulation::new(&world));
-    let mut auditor = Auditor::new(&sim);
-    let stop = sim.run_with(Limits::default(), |sim, event| {
-        auditor.observe(sim, event);
-        ControlFlow::Continue(())
-    });
-    let (seconds, report) = (start.elapsed().as_secs_f64(), auditor.finish(&sim));
-    println!(
-        "The pile: {:?} at time {:.2}, in {seconds:.1} s with its audit\n{report}",
-        stop.unwrap(),
-        sim.time()
-    );
-    assert!(report.passed());
-}
-
-fn main() {
-    let chosen: Vec<String> =
-        std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
-    let tables: [(&str, fn()); 4] =
-        [("gas", gas_table), ("memory", memory_table), ("clutter", clutter_table), ("pile", pile)];
-    for (_, print) in tables
-        .into_iter()
-        .filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|choice| choice == name))
-    {
-        print();
-        println!();
+pub fn run() {
+    for (count, stated) in STATED_RATES {
+        let ours = rate(&dense(count));
+        let theirs = stated.map(|rate| (format!("Smallenburg, as stated: {rate}"), ours / rate));
+        crate::row(format!("{count} discs"), per_second(ours), theirs);
     }
+    for count in [100_000, 1_000_000] {
+        let run = || _ = Simulation::new(&dense(count)).run_until(0.05).unwrap();
+        let ours = allocation_counter::measure(run).bytes_max as f64 / count as f64;
+        let theirs = (format!("Smallenburg, as stated: {STATED_BYTES}"), STATED_BYTES / ours);
+        crate::row(
+            format!("{count} discs, peak heap"),
+            format!("{ours:.0} bytes a disc"),
+            Some(theirs),
+        );
+    }
+    clutter();
 }

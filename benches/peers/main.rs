@@ -1,0 +1,36 @@
+//! Carom and its peers on the same inputs, in one run.
+//!
+//! `benches/peers/run` installs the peers and starts this. Started alone, it times only Carom.
+
+mod disc;
+mod field;
+mod gas;
+mod peer;
+mod pile;
+mod shots;
+
+use std::fmt::Display;
+
+/// Prints one row of the table. A ratio above 1 is in Carom's favour.
+fn row(work: impl Display, ours: impl Display, peer: Option<(String, f64)>) {
+    let (theirs, ratio) = peer.map_or_else(Default::default, |(theirs, ratio)| {
+        (theirs, format!("{ratio:.*}", if ratio < 100.0 { 2 } else { 0 }))
+    });
+    println!("| {work} | {ours} | {theirs} | {ratio} |");
+}
+
+fn main() -> Result<(), String> {
+    let parts: [(&str, fn()); 4] =
+        [("shots", shots::run), ("gas", gas::run), ("field", field::run), ("pile", pile::run)];
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    if let Some(unknown) = chosen.iter().find(|&choice| parts.iter().all(|part| part.0 != choice)) {
+        return Err(format!("there is no part {unknown}; give shots, gas, field or pile"));
+    }
+    println!("| Work | Carom | Beside | Ratio |\n|---|---|---|---|");
+    for (name, run) in parts {
+        if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
+            run();
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,135 @@
+//! Each fast path, against the general path that it stands in for.
+
+use std::sync::Arc;
+
+use super::queue::Due;
+use super::{BroadPhase, Simulation};
+use crate::model::{Event, EventKind, Partner, World};
+use crate::physics::laws::StandardLaws;
+
+fn world(rest: &str) -> World {
+    World::from_toml(&format!("profile = 'simple2d'\n{rest}")).unwrap()
+}
+
+fn gas(count: usize, rest: &str) -> World {
+    let fill = format!("kind = 'gas', count = {count}, radius = 0.5, mass = 1, rms_speed = 1");
+    world(&format!("fill = [{{ {fill} }}]\n{rest}"))
+}
+
+/// Steps both, and compares every bit of what they report. `Debug` tells the two zeros apart.
+fn step_both([fast, general]: [&mut Simulation; 2]) -> Option<Event> {
+    let told = |sim: &mut Simulation| {
+        let event = sim.step().unwrap();
+        let started = sim.started().iter().map(|&ball| (ball, sim.segments().of(ball as usize)));
+        (event, format!("{:?}", started.collect::<Vec<_>>()))
+    };
+    let ours = told(fast);
+    assert_eq!(ours, told(general), "at event {}", fast.events());
+    ours.0
+}
+
+/// Whether the collision that is due next would take the fast path.
+fn bounces(sim: &Simulation) -> bool {
+    let mut sim = sim.clone();
+    let next = sim.schedule.next(&mut sim.scene, &sim.islands, f64::MAX);
+    next.is_some_and(|(time, ball, due)| {
+        matches!(due, Due::Contact(Partner::Ball(_))) && sim.bounce_lines(time, ball, due)
+    })
+}
+
+#[test]
+fn gases_have_the_bits_of_all_pairs() {
+    const PERIODIC: &str = "table = { size = [12, 11], edges = 'periodic' }\n";
+    let mixed =
+        "fill = [{ kind = 'gas', count = 90, radius = [0.2, 0.5], density = 1, rms_speed = 1 }]";
+    let worlds = [
+        ("dense", gas(90, PERIODIC)),
+        ("jammed", gas(132, PERIODIC)),
+        ("touching often", gas(90, &format!("{PERIODIC}contact.tolerance = 0.004"))),
+        ("dilute", gas(50, "table = { size = [90, 40], edges = 'periodic' }")),
+        ("lossy", gas(90, &format!("{PERIODIC}physics.e_ball = 0.6"))),
+        ("mixed", world(&format!("{PERIODIC}{mixed}"))),
+        ("boxed", gas(90, "table.size = [12, 13]\nphysics.e_cushion = 0.9")),
+        (
+            "with a wall",
+            gas(70, "table.size = [14, 14]\nobstacle = [{ points = [[3, 3], [9, 8]] }]"),
+        ),
+        (
+            "with a sun",
+            gas(
+                70,
+                "table.size = [17, 17]\nball = [{ id = 'sun', position = [8, 8], radius = 4, mass = 9 }]",
+            ),
+        ),
+    ];
+    for (name, world) in worlds {
+        let mut sims = [BroadPhase::Automatic, BroadPhase::AllPairs]
+            .map(|broad_phase| Simulation::start(&world, None, broad_phase));
+        assert!(sims[1].segments().lines().is_empty());
+        let mut fast = 0;
+        for event in 0..4000 {
+            fast += usize::from(event % 40 == 0 && bounces(&sims[0]));
+            step_both(sims.each_mut()).unwrap();
+        }
+        assert!(fast >= 10, "{name}: only {fast} of 100 events took the fast path");
+    }
+}
+
+#[test]
+fn a_gas_that_commands_disturb_goes_back_to_lines() {
+    let world = gas(
+        90,
+        "table = { size = [13, 13], edges = 'periodic' }
+         command = [
+           { time = 0.5, kind = 'set', ball = 'gas-3', parameter = 'mass', value = 7 },
+           { time = 1.0, kind = 'set', ball = 'gas-4', parameter = 'radius', value = 0.3 },
+           { time = 1.5, kind = 'set_velocity', ball = 'gas-5', velocity = [1, 0], spin = [0, 0, 2] },
+           { time = 2.0, kind = 'set_velocity', ball = 'gas-5', velocity = [0, 1] },
+         ]",
+    );
+    let mut sims = [BroadPhase::Automatic, BroadPhase::AllPairs]
+        .map(|broad_phase| Simulation::start(&world, None, broad_phase));
+    let mut unpacked = false;
+    while step_both(sims.each_mut()).unwrap().time < 20.0 {
+        unpacked |= sims[0].segments().lines().is_empty();
+    }
+    assert!(unpacked && !sims[0].segments().lines().is_empty());
+    assert_eq!(sims[0].counts().of(EventKind::Command), 4);
+}
+
+#[test]
+fn a_gas_large_enough_to_prefetch_has_the_bits_of_whole_segments() {
+    // A ball that is pinned in a corner keeps a gas from the fast paths, and changes nothing until it is hit.
+    let fill = "fill = [{ kind = 'gas', count = 16000, radius = 0.5, rms_speed = 1, rect = [[0, 0], [160, 160]] }]";
+    let [plain, pinned] = [false, true].map(|pinned| {
+        let far =
+            format!("{{ id = 'far', position = [179, 179], radius = 0.5, pinned = {pinned} }}");
+        Simulation::new(&world(&format!("table.size = [180, 180]\nball = [{far}]\n{fill}")))
+    });
+    let mut sims = [plain, pinned];
+    assert!(bounces(&sims[0]) && !bounces(&sims[1]));
+    (0..5000).for_each(|_| _ = step_both(sims.each_mut()).unwrap());
+}
+
+#[test]
+fn shared_kicks_have_the_bits_of_one_ball_at_a_time() {
+    for collisions in [false, true] {
+        let world = gas(
+            2500,
+            &format!(
+                "table.size = [300, 300]
+                 physics.collisions = {collisions}
+                 ball = [{{ id = 'pin', position = [150, 150], mass = 100, pinned = true }}]
+                 field = {{ step = 0.05, speed_limit = 1.5, cull_radius = 400, gravity.constant = 1 }}"
+            ),
+        );
+        // Laws of one's own take the general path.
+        let mut sims =
+            [Simulation::new(&world), Simulation::with_laws(&world, Arc::new(StandardLaws))];
+        sims[0].set_threads(2);
+        while sims[0].counts().of(EventKind::Tick) < 5 {
+            step_both(sims.each_mut()).unwrap();
+        }
+        assert!(!sims[0].pass.renewed.is_empty() && sims[1].pass.renewed.is_empty());
+    }
+}

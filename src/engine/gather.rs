@@ -4,7 +4,7 @@ use super::scene::Scene;
 use crate::math::boxes::Bounds;
 use crate::math::{UP, Vec3, largest};
 use crate::model::{Partner, Profile, Segment};
-use crate::physics::system::{Body, Contact, System, TABLE};
+use crate::physics::system::{Body, Contact, System, TABLE, against};
 
 const DONE: u32 = u32::MAX;
 
@@ -247,8 +247,7 @@ impl Gathering {
                 let own = &obstacles.list[obstacles.edges[edge as usize].obstacle as usize];
                 let mut contact =
                     Contact::new((place, &scene.balls[ball]), None, partner, gap, normal);
-                contact.restitution = scene.restitution(ball, partner);
-                contact.friction = own.friction.unwrap_or(contact.friction);
+                (contact.restitution, contact.friction) = against(&scene.balls[ball], Some(own));
                 self.system.contacts.push(contact);
             }
         }

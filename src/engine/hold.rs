@@ -5,13 +5,10 @@ use super::gather::Candidate;
 use super::islands::Link;
 use crate::math::{flat, max, min};
 use crate::model::{EventKind, Motion, MotionState, Partner, Segment, Tier};
-use crate::physics::held::{HAIR, Step};
+use crate::physics::held::{Drowsiness, HAIR, Step};
 use crate::physics::laws::Plan;
 use crate::physics::nudge;
 use crate::physics::system::{Contact, TABLE};
-
-/// Calm steps in a row that put an island to sleep.
-const DROWSY: u32 = 3;
 
 impl Simulation {
     /// Parts the deepest overlap that the step of a ball's island has left, if it is a deep one.
@@ -60,10 +57,11 @@ impl Simulation {
     /// `disturbed` says that an impact or a command has come between this step and the last.
     fn hold_around(&mut self, seed: usize, disturbed: bool) {
         self.gather_island(seed, disturbed);
-        let (mut length, mut calm) = (f64::INFINITY, u32::MAX);
+        let (mut length, mut drowsiness) = (f64::INFINITY, None::<Drowsiness>);
         for body in self.gathering.system.balls() {
             if let Some(island) = self.islands.of(body.index as usize) {
-                (length, calm) = (min(length, island.step), calm.min(island.calm));
+                length = min(length, island.step);
+                drowsiness = Some(island.drowsiness.with(drowsiness.unwrap_or(island.drowsiness)));
                 self.seeds.extend_from_slice(self.islands.retire(body.index as usize));
             }
         }
@@ -102,8 +100,7 @@ impl Simulation {
                 |index: u32, partner, position| scene.gap(index as usize, position, partner).0;
             self.stepper.step(&mut self.gathering.system, settings, [length, cut], gap)
         };
-        let calm = if !step.calm { 0 } else { calm.wrapping_add(1).max(1) };
-        self.commit_island(step, calm);
+        self.commit_island(step, drowsiness.unwrap_or_default().after(step.mood));
     }
 
     /// Lets go of a ball that touches nothing but the slate, unless a field drags it over that.
@@ -152,8 +149,8 @@ impl Simulation {
 
     /// Puts the balls on the step's segments, lets go of those that need no holding, and keeps the rest
     /// as an island.
-    fn commit_island(&mut self, step: Step, calm: u32) {
-        let asleep = calm >= DROWSY;
+    fn commit_island(&mut self, step: Step, drowsiness: Drowsiness) {
+        let asleep = drowsiness.is_asleep();
         let count = self.gathering.system.bodies.len();
         self.gathering.former.clear();
         for place in 1..count {
@@ -191,8 +188,12 @@ impl Simulation {
                 .filter(|contact| is_held(contact.a) && is_held(contact.b))
                 .map(link);
             // Every change of the field wakes an island, and one that is still calm sleeps on.
-            let calm = if asleep && self.scene.pulls.is_empty() { 0 } else { calm.min(DROWSY) };
-            self.islands.form(balls, links, step.next, calm);
+            let kept = if asleep && self.scene.pulls.is_empty() {
+                Drowsiness::default()
+            } else {
+                drowsiness
+            };
+            self.islands.form(balls, links, step.next, kept);
         }
         let kinds = [
             (step.jammed, EventKind::Jam),

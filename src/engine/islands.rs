@@ -3,6 +3,7 @@
 use super::scene::Scene;
 use crate::model::{Partner, Profile};
 use crate::physics::heap;
+use crate::physics::held::Drowsiness;
 use crate::physics::system::Load;
 
 const NONE: u32 = u32::MAX;
@@ -25,8 +26,7 @@ pub struct Island {
     pub links: Vec<Link>,
     /// The length to try for the next step.
     pub step: f64,
-    /// Calm steps in a row. The count belongs to the island, as balls come and go.
-    pub calm: u32,
+    pub drowsiness: Drowsiness,
 }
 
 /// Every island. Those that dissolve keep their buffers for the next to form.
@@ -47,8 +47,7 @@ impl Islands {
         let ready = |_| Island {
             balls: Vec::with_capacity(capacity),
             links: Vec::with_capacity(4 * capacity),
-            step: 0.0,
-            calm: 0,
+            ..Island::default()
         };
         Self {
             slots: (0..ready_made).map(ready).collect(),
@@ -130,7 +129,7 @@ impl Islands {
         balls: impl Iterator<Item = u32>,
         links: impl Iterator<Item = Link>,
         step: f64,
-        calm: u32,
+        drowsiness: Drowsiness,
     ) {
         let slot = self.unused.pop().unwrap_or_else(|| {
             self.slots.push(Island::default());
@@ -141,7 +140,7 @@ impl Islands {
         island.balls.sort_unstable();
         island.links.extend(links);
         island.links.sort_unstable_by_key(|link| (link.ball, link.partner));
-        (island.step, island.calm) = (step, calm);
+        (island.step, island.drowsiness) = (step, drowsiness);
         island.balls.iter().for_each(|&ball| self.slot_of[ball as usize] = slot);
     }
 

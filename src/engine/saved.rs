@@ -126,8 +126,8 @@ impl Simulation {
         (sim.scene.pulls, sim.scene.occupied) = (pulls, occupied.into_iter().collect());
         sim.scene.snapped = snapped.into_iter().collect();
         sim.islands.resize(sim.scene.balls.len());
-        for Island { balls, links, step, calm } in saved.islands {
-            sim.islands.form(balls.into_iter(), links.into_iter(), step, calm);
+        for Island { balls, links, step, drowsiness } in saved.islands {
+            sim.islands.form(balls.into_iter(), links.into_iter(), step, drowsiness);
         }
         sim.limiter.restore(&saved.windows);
         (sim.next_command, sim.stalled) = (saved.next_command, saved.stalled);

@@ -11,7 +11,7 @@ use crate::math::{UP, Vec3, ZERO, largest, max, min};
 use crate::model::{
     Ball, Ending, Error, Motion, Partner, Profile, Segment, Segments, Settings, World,
 };
-use crate::physics::system::between;
+use crate::physics::system::{against, between};
 
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -110,14 +110,13 @@ impl Scene {
     /// The restitution between a ball and another, a rail or an edge.
     pub fn restitution(&self, index: usize, partner: Partner) -> f64 {
         let ball = &self.balls[index];
-        let own = match partner {
-            Partner::Ball(other) => return between(ball, &self.balls[other as usize]).0,
+        match partner {
+            Partner::Ball(other) => between(ball, &self.balls[other as usize]).0,
             Partner::Edge(edge) => {
-                self.world.obstacle_of(edge).and_then(|k| self.world.obstacles()[k].restitution)
+                against(ball, self.world.obstacle_of(edge).map(|k| &self.world.obstacles()[k])).0
             }
-            _ => None,
-        };
-        ball.restitution(own.unwrap_or(ball.physics.e_cushion))
+            _ => against(ball, None).0,
+        }
     }
 
     /// A ball's motion now, within the box if that is periodic. A height within rounding of the cloth is exactly on it.

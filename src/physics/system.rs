@@ -4,7 +4,7 @@ use super::active_set::ActiveSet;
 use super::heap::Heap;
 use super::impact::slip_friction;
 use crate::math::{Vec3, ZERO, capped, largest, max, min, tangential};
-use crate::model::{Ball, BallModel, Motion, Partner, Solver};
+use crate::model::{Ball, BallModel, Motion, Obstacle, Partner, Solver};
 
 /// The place in [`System::bodies`] of the table, which nothing moves.
 pub const TABLE: usize = 0;
@@ -86,6 +86,18 @@ pub fn between(a: &Ball, b: &Ball) -> (f64, f64) {
     (min(a.restitution(ours.e_ball), b.restitution(theirs.e_ball)), friction)
 }
 
+/// The same between a ball and an obstacle, or else a rail.
+#[inline]
+pub fn against(ball: &Ball, obstacle: Option<&Obstacle>) -> (f64, f64) {
+    let (restitution, friction) =
+        obstacle.map_or((None, None), |own| (own.restitution, own.friction));
+    let physics = &*ball.physics;
+    (
+        ball.restitution(restitution.unwrap_or(physics.e_cushion)),
+        friction.unwrap_or(physics.mu_cushion),
+    )
+}
+
 /// Two surfaces that touch, or nearly do.
 #[derive(Clone, Copy, Debug)]
 pub struct Contact {
@@ -132,7 +144,7 @@ impl Contact {
             (None, Partner::Slate) => {
                 (ball.restitution(physics.e_slate), super::cloth::friction(physics))
             }
-            (None, _) => (ball.restitution(physics.e_cushion), physics.mu_cushion),
+            (None, _) => against(ball, None),
         };
         Self {
             a,

@@ -1,10 +1,10 @@
-//! Judging a held step: whether it keeps the invariants, how accurate it is, and whether all is calm.
+//! Judging a held step: whether it keeps the invariants, and how accurate it is.
 
-use super::{CALM, CALM_STEPS, Stepper, Stride};
+use super::{Stepper, Stride};
 use crate::math::roots::quadratic_minimum;
 use crate::math::{Vec3, largest, max, min};
 use crate::model::{Partner, Settings};
-use crate::physics::system::{Body, System, TABLE};
+use crate::physics::system::{Body, System};
 
 /// Within a step that loses energy overall, the energy may climb back by this share of the island's own.
 const WOBBLE: f64 = 2e-8;
@@ -78,17 +78,5 @@ impl Stepper {
                 gap(system.bodies[contact.a].index, contact.partner, motion.position + travel);
             max(worst, truly - (contact.gap + travel.dot(&contact.normal)))
         })
-    }
-
-    pub(super) fn is_calm(&self, system: &System, settings: &Settings) -> bool {
-        let slow = CALM * settings.v_low;
-        let supported =
-            system.contacts.iter().any(|contact| contact.b == TABLE && contact.load.push > 0.0);
-        supported
-            && system.bodies.iter().zip(&self.strides).all(|(body, stride)| {
-                let rate =
-                    max(largest(stride.acceleration), body.radius * largest(stride.spin_rate));
-                body.pace() <= slow && rate * CALM_STEPS * settings.step <= slow
-            })
     }
 }

@@ -5,6 +5,7 @@
 //! Bernstein coefficients of the gap along the normal, which therefore stays open all through the step.
 //! Every step is checked against the invariants before it is used.
 
+mod calm;
 mod checks;
 mod resistance;
 
@@ -13,6 +14,7 @@ use super::projection::Effort;
 use super::system::{Load, System, TABLE};
 use crate::math::{Vec3, ZERO, flat, largest, max, min, tangential};
 use crate::model::{Ball, Motion, MotionState, Partner, Settings, Solver};
+pub use calm::{Drowsiness, Mood};
 use resistance::{arms, relax_couple};
 
 /// A step may grow to this many first steps while the forces are steady.
@@ -31,9 +33,8 @@ const ERROR: f64 = 8.0;
 /// Sweeps end when no update moves a ball by more than this many tolerances over the step.
 const SETTLED: f64 = 1e-3;
 
-/// A calm ball is slower than this fraction of `v_low`, and takes [`CALM_STEPS`] steps to gain as much.
+/// A calm ball is slower than this fraction of `v_low`.
 const CALM: f64 = 0.01;
-const CALM_STEPS: f64 = 50.0;
 
 /// A heap's sweeps end at a residual that moves a ball this many tolerances over the step. So that it can
 /// come to rest, the residual is also at most this share of its fastest speed.
@@ -85,8 +86,7 @@ pub struct Step {
     pub length: f64,
     /// The length to try next.
     pub next: f64,
-    /// Whether the island rests on something and hardly moves.
-    pub calm: bool,
+    pub mood: Mood,
     /// Whether no sound step was found, so that the balls have lost their relative motion.
     pub jammed: bool,
 }
@@ -166,7 +166,12 @@ impl Stepper {
             if sound && (!long || error <= ERROR) {
                 let grow = 8.0 * error <= ERROR || length < settings.step;
                 let next = if grow { min(2.0 * length, LONGEST * settings.step) } else { length };
-                return Step { length, next, calm: self.is_calm(system, settings), jammed: false };
+                return Step {
+                    length,
+                    next,
+                    mood: self.mood(system, settings, length),
+                    jammed: false,
+                };
             }
             if long || hard {
                 length *= 0.5;
@@ -196,7 +201,8 @@ impl Stepper {
             (stride.acceleration, stride.spin_rate, stride.loaded) = (acceleration, ZERO, true);
         }
         system.contacts.iter_mut().for_each(|contact| contact.load = Load::default());
-        Step { length: settings.step, next: settings.step, calm: anchored, jammed: true }
+        let mood = if anchored { Mood::Calm } else { Mood::Lively };
+        Step { length: settings.step, next: settings.step, mood, jammed: true }
     }
 
     fn solve(&mut self, system: &mut System, settings: &Settings, h: f64, hard: bool) {

@@ -9,6 +9,7 @@ use super::event::{Event, Partner};
 use super::{Codes, Command, Read, Vector, decode, encoded, number, numbers};
 use crate::engine::{self, Saved, Simulation};
 use crate::model::{self, Error, World};
+use crate::physics::held::Drowsiness;
 use crate::physics::laws::Laws;
 use crate::physics::system::Load;
 use crate::record::frame::Frame;
@@ -27,11 +28,12 @@ struct Island {
     balls: Vec<u32>,
     links: Vec<Link>,
     step: f64,
-    calm: u32,
+    /// Calm steps in the low 16 bits, and the tremor in the high.
+    drowsiness: u32,
 }
 
 impl Island {
-    fn new(engine::Island { balls, links, step, calm }: engine::Island) -> Self {
+    fn new(engine::Island { balls, links, step, drowsiness }: engine::Island) -> Self {
         let link = |engine::Link { ball, partner, force: Load { push, friction, couple } }| Link {
             ball,
             partner: Partner::new(Some(partner)),
@@ -39,7 +41,9 @@ impl Island {
             friction: friction.into(),
             couple: couple.into(),
         };
-        Self { balls, links: links.into_iter().map(link).collect(), step, calm }
+        let Drowsiness { calm, tremor } = drowsiness;
+        let drowsiness = u32::from(tremor) << 16 | u32::from(calm);
+        Self { balls, links: links.into_iter().map(link).collect(), step, drowsiness }
     }
 
     fn read(self) -> Read<engine::Island> {
@@ -49,7 +53,9 @@ impl Island {
             Ok(engine::Link { ball: link.ball, partner: present(link.partner)?, force })
         };
         let links = self.links.into_iter().map(link).collect::<Read<_>>()?;
-        Ok(engine::Island { balls: self.balls, links, step: self.step, calm: self.calm })
+        let drowsiness =
+            Drowsiness { calm: self.drowsiness as u16, tremor: (self.drowsiness >> 16) as u16 };
+        Ok(engine::Island { balls: self.balls, links, step: self.step, drowsiness })
     }
 }
 

@@ -117,7 +117,7 @@ impl Recording {
 
     /// How many events of each kind are before the playhead.
     #[cfg(feature = "inspector")]
-    pub(crate) fn counts(&self) -> crate::Counts {
+    pub(crate) fn counts(&self) -> crate::model::Counts {
         self.frame.counts
     }
 

@@ -115,15 +115,15 @@ impl Timeline {
     #[cfg(feature = "python")]
     pub(crate) fn run_with(
         &mut self,
-        limits: crate::Limits,
+        limits: crate::engine::Limits,
         mut observe: impl FnMut(&Simulation, &Event) -> std::ops::ControlFlow<()>,
-    ) -> Result<crate::Stop, Error> {
+    ) -> Result<crate::engine::Stop, Error> {
         while self.commands.last().is_some_and(|(at, _)| at.events >= self.sim.events())
             && limits.max_events.is_none_or(|most| self.sim.events() < most)
             && let Some(event) = self.advance(limits.until)?
         {
             if observe(&self.sim, &event).is_break() {
-                return Ok(crate::Stop::Interrupted);
+                return Ok(crate::engine::Stop::Interrupted);
             }
         }
         let mut sim = self.sim.clone();

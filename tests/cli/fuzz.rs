@@ -32,6 +32,17 @@ fn a_case_that_is_shown_can_be_replayed() {
     assert_eq!(format!("seed 7: {}", replayed.out), desk.carom("fuzz --seed 7 --cases 1").out);
 }
 
+#[test]
+fn a_campaign_can_begin_at_any_case() {
+    let desk = Desk::new();
+    let events = |options: &str| -> u64 {
+        let report = desk.carom(&format!("fuzz --seed 7 {options}")).out;
+        report.split_whitespace().nth(4).unwrap().parse().unwrap()
+    };
+    assert_eq!(events("--cases 3") + events("--first 3 --cases 5"), events("--cases 8"));
+    assert_ne!(events("--first 3 --cases 5"), events("--cases 5"));
+}
+
 /// These runs outgrow double precision. They must stop and say so before any promise is broken.
 #[test]
 fn worlds_at_the_edge_of_precision_pass() {

@@ -45,7 +45,7 @@ fn gases_have_the_bits_of_all_pairs() {
     let worlds = [
         ("dense", gas(90, PERIODIC)),
         ("jammed", gas(132, PERIODIC)),
-        ("touching often", gas(90, &format!("{PERIODIC}contact.tolerance = 0.004"))),
+        ("touching often", gas(90, &format!("{PERIODIC}contact.tolerance = 0.002"))),
         ("dilute", gas(50, "table = { size = [90, 40], edges = 'periodic' }")),
         ("lossy", gas(90, &format!("{PERIODIC}physics.e_ball = 0.6"))),
         ("mixed", world(&format!("{PERIODIC}{mixed}"))),

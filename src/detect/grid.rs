@@ -215,12 +215,18 @@ impl Grid {
         if self.find_ring(index, &mut ring) {
             return ring.balls().iter().for_each(|&other| others(other as usize));
         }
+        self.for_each_around(index, others);
+    }
+
+    /// The same, and the ball itself too, however many there are.
+    #[inline]
+    pub fn for_each_around(&self, index: usize, visit: impl FnMut(usize)) {
         let cell = self.cells[index];
         let block = match self.large_one(index) {
             Some(large) => self.block(&self.surroundings(large)),
             None => [cell & 0xffff, cell >> 16].map(|place| [place as i32 - 1, place as i32 + 1]),
         };
-        self.for_each_among(block, others);
+        self.for_each_among(block, visit);
     }
 
     /// The rows and the columns of the lists of a cell and of those around. Past a border, the far side

@@ -7,7 +7,7 @@ use crate::model::{Profile, Segment, Settings};
 
 /// The time at which the centres on segments `a` and `b` are `distance` apart and closing, once `b` is
 /// moved by `shift` to one of its periodic images.
-#[inline]
+#[inline(always)]
 pub fn contact_time(
     [a, b]: [&Segment; 2],
     (distance, shift): (f64, Vec3),
@@ -39,7 +39,7 @@ pub fn contact_time(
 
 /// The first time within `horizon` at which |p + v·t + half_a·t²| is at most `reach` and shrinking.
 /// One later than `wanted` may be left out.
-#[inline]
+#[inline(always)]
 pub fn approach(
     p: Vec3,
     v: Vec3,
@@ -63,6 +63,18 @@ pub fn approach(
     if quadratic_minimum(c0, 2.0 * half_c1, bend, wanted) > 1e-13 * p.norm_squared() {
         return None;
     }
+    curved_approach([p, v, half_a], reach, horizon, wanted)
+}
+
+/// The rest of [`approach`], which few pairs get as far as.
+#[inline(never)]
+fn curved_approach(
+    [p, v, half_a]: [Vec3; 3],
+    reach: f64,
+    horizon: f64,
+    wanted: f64,
+) -> Option<f64> {
+    let (c0, half_c1, bend) = (p.norm_squared() - reach * reach, p.dot(&v), 2.0 * p.dot(&half_a));
     let c =
         [c0, 2.0 * half_c1, v.norm_squared() + bend, 2.0 * v.dot(&half_a), half_a.norm_squared()];
     if stays_positive(&[c0 - 1e-14 * reach * reach, c[1], c[2], c[3], c[4]], wanted) {

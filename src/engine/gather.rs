@@ -193,10 +193,7 @@ impl Gathering {
         }
         let body = &self.system.bodies[place];
         let ball = body.index as usize;
-        for (rail, _) in (0..)
-            .zip(&table.rails)
-            .filter(|(_, rail)| region.reaches(rail.nose.normal, rail.nose.offset))
-        {
+        for (rail, _) in (0..).zip(&table.rails).filter(|(_, rail)| rail.may_reach(region)) {
             let partner = Partner::Rail(rail);
             let (gap, normal) = scene.gap(ball, body.motion.position, partner);
             if gap <= reach && accept(&Candidate { ball, partner, gap, normal }) {
@@ -253,7 +250,7 @@ impl Gathering {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn enrol(&mut self, scene: &Scene, index: usize) {
         if self.places[index] == 0 {
             self.places[index] = self.system.bodies.len() as u32;

@@ -100,7 +100,7 @@ impl Scene {
     }
 
     /// The same, if the latest tick gave the ball this `pull`.
-    #[inline]
+    #[inline(always)]
     pub fn pulled_segment(
         &self,
         laws: &(impl Laws + ?Sized),

@@ -117,7 +117,7 @@ impl Earliest<'_> {
         if !path.inside(size, 0.0) {
             let before = self.key;
             for (rail, solid) in (0..).zip(&table.rails) {
-                if path.reaches(solid.nose.normal, solid.nose.offset) {
+                if solid.may_reach(&path) {
                     offer(self, Partner::Rail(rail));
                 }
             }
@@ -133,7 +133,7 @@ impl Earliest<'_> {
     }
 
     /// Offers the balls that may enter `path`. Returns how many there were.
-    #[inline]
+    #[inline(always)]
     fn offer_balls(&mut self, islands: &Islands, path: &Bounds, now: f64) -> u64 {
         let Self { scene, index, segment, .. } = *self;
         let (pinned, mut visits) = (scene.balls[index].pinned, 0);

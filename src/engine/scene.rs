@@ -120,13 +120,13 @@ impl Scene {
     }
 
     /// A ball's motion now, within the box if that is periodic. A height within rounding of the cloth is exactly on it.
-    #[inline]
+    #[inline(always)]
     pub fn motion(&self, index: usize) -> Motion {
         self.motion_on(&self.segments.view(index), self.balls[index].radius)
     }
 
     /// The same for a ball of `radius` on `segment`.
-    #[inline]
+    #[inline(always)]
     pub fn motion_on(&self, segment: &Segment, radius: f64) -> Motion {
         let mut motion = segment.at(self.now);
         motion.position = self.world.table.wrap(motion.position);
@@ -232,7 +232,16 @@ impl Scene {
         let with = |shift| {
             pair::contact_time(segments, (distance, shift), *profile, watch, before, settings)
         };
-        let Some(period) = table.period() else { return with(ZERO) };
+        let Some(period) = table.period() else {
+            return pair::contact_time(
+                segments,
+                (distance, ZERO),
+                *profile,
+                watch,
+                before,
+                settings,
+            );
+        };
         let mut first = f64::INFINITY;
         path::for_each_image(
             segments,

@@ -7,13 +7,40 @@ use super::neighbours::Index;
 use super::predict::Prediction;
 use super::queue::{Due, Key};
 use super::scene::Scene;
-use crate::detect::line::Lookout;
+use crate::detect::grid::Grid;
+use crate::detect::line::{BATCH, Lookout};
 use crate::detect::lists::Ring;
 use crate::math::boxes::Bounds;
 use crate::math::{Vec3, flat, largest, max, min};
 use crate::model::{Ball, Event, EventKind, Line, Partner, Profile, Solver, Tier};
 use crate::physics::nudge;
 use crate::physics::system::between;
+
+/// What a ball has seen of its neighbours so far.
+struct Sight {
+    key: Key,
+    touching: u32,
+    visits: usize,
+}
+
+impl Sight {
+    /// Nothing yet, but that the ball leaves its cell at this time.
+    #[inline(always)]
+    fn until(crossing: f64, ball: u32) -> Self {
+        Self { key: Key::crossing(crossing, ball).least(Key::NEVER), touching: 0, visits: 0 }
+    }
+
+    #[inline(always)]
+    fn take_in(
+        &mut self,
+        ball: u32,
+        (times, touching): ([f64; BATCH], u32),
+        others: &[u32; BATCH],
+    ) {
+        self.key = self.key.least(Key::first_meeting(ball, times, others));
+        self.touching += touching;
+    }
+}
 
 /// [`Scene::look_along_line`], compiled for the widest vectors that the processor has.
 struct Vectorised<'a> {
@@ -56,29 +83,47 @@ impl Scene {
     #[inline(always)]
     fn look_along_line(&self, index: usize, now: f64) -> Option<(Prediction, u32)> {
         let (Index::Grid(grid), lines) = (&self.index, self.segments.lines()) else { return None };
-        let (line, ball) = (&lines[index], index as u32);
-        let mut ring = Ring::of(index);
-        if !(grid.offers_nearest_images() && grid.find_ring(index, &mut ring)) {
+        if !grid.offers_nearest_images() {
             return None;
         }
-        let mut key = Key::NEVER
-            .least(Key::new(line.horizon, ball, Due::Horizon))
-            .least(Key::crossing(grid.line_crossing_time(index, line, now), ball));
+        let (line, ball, mut ring) = (&lines[index], index as u32, Ring::of(index));
         let margin = 2.0 * self.settings().tolerance;
-        let (lookout, mut touching) =
-            (Lookout { own: line, now, periods: grid.periods(), margin }, 0);
-        for others in ring.batches() {
-            let (times, touches) = lookout.meet(lines, others);
-            key = key.least(Key::first_meeting(ball, times, others));
-            touching += touches;
-        }
+        let lookout = Lookout { own: line, now, periods: grid.periods(), margin };
+        let Sight { key, touching, visits } = if grid.find_ring(index, &mut ring) {
+            let mut sight = Sight::until(grid.line_crossing_time(index, line, now), ball);
+            for others in ring.batches() {
+                sight.take_in(ball, lookout.meet(lines, others), others);
+            }
+            Sight { visits: ring.balls().len(), ..sight }
+        } else {
+            self.look_at_crowd(grid, index, &lookout)
+        };
+        let mut key = key.least(Key::new(line.horizon, ball, Due::Horizon));
         if key.time() == 0.0 {
             return None;
         }
         if !(self.is_in_the_open(line, now) && self.is_in_the_open(line, key.time())) {
             key = self.or_first_wall(index, key);
         }
-        Some((Prediction { key, visits: ring.balls().len() as u64 }, touching))
+        Some((Prediction { key, visits: visits as u64 }, touching))
+    }
+
+    /// Looks at the neighbours of a ball that has no ring.
+    #[inline(never)]
+    fn look_at_crowd(&self, grid: &Grid, index: usize, lookout: &Lookout) -> Sight {
+        let (ball, lines) = (index as u32, self.segments.lines());
+        let crossing = grid.crossing_time(index, &self.segments.view(index), lookout.now);
+        let (mut sight, mut others) = (Sight::until(crossing, ball), [ball; BATCH]);
+        grid.for_each_around(index, |other| {
+            others[sight.visits % BATCH] = other as u32;
+            sight.visits += 1;
+            if sight.visits % BATCH == 0 {
+                sight.take_in(ball, lookout.meet(lines, &others), &others);
+                others = [ball; BATCH];
+            }
+        });
+        sight.take_in(ball, lookout.meet(lines, &others), &others);
+        sight
     }
 
     /// Whether the world has nothing but plain rails, if any, and a ball is well clear of them at `time`.

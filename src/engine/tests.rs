@@ -42,6 +42,9 @@ fn gases_have_the_bits_of_all_pairs() {
     const PERIODIC: &str = "table = { size = [12, 11], edges = 'periodic' }\n";
     let mixed =
         "fill = [{ kind = 'gas', count = 90, radius = [0.2, 0.5], density = 1, rms_speed = 1 }]";
+    let two_sizes =
+        "fill = [{ kind = 'gas', name = 'big', count = 20, radius = 0.8, rms_speed = 1 },
+                             { kind = 'gas', count = 130, radius = 0.1, rms_speed = 1 }]";
     let worlds = [
         ("dense", gas(90, PERIODIC)),
         ("jammed", gas(132, PERIODIC)),
@@ -49,6 +52,7 @@ fn gases_have_the_bits_of_all_pairs() {
         ("dilute", gas(50, "table = { size = [90, 40], edges = 'periodic' }")),
         ("lossy", gas(90, &format!("{PERIODIC}physics.e_ball = 0.6"))),
         ("mixed", world(&format!("{PERIODIC}{mixed}"))),
+        ("of two sizes", world(&format!("table.size = [12, 12]\n{two_sizes}"))),
         ("boxed", gas(90, "table.size = [12, 13]\nphysics.e_cushion = 0.9")),
         (
             "with a wall",

@@ -2,6 +2,7 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
+use crate::math::boxes::Bounds;
 use crate::math::{UP, Vec3, flat, heading, max};
 
 /// A flat, vertical side of a rail: the points where `normal·p = offset`.
@@ -33,6 +34,13 @@ pub struct Rail {
 }
 
 impl Rail {
+    /// Whether some of `region` lies behind each of its faces.
+    #[inline]
+    pub fn may_reach(&self, region: &Bounds) -> bool {
+        let behind = |face: &Face| region.reaches(face.normal, face.offset);
+        behind(&self.nose) && self.jaws.iter().all(|(face, _)| behind(face))
+    }
+
     /// The horizontal distance from the rail to `point`, negative inside, and the direction in which
     /// it grows. For a convex region that is the largest distance to any tangent line.
     #[inline]
@@ -56,7 +64,7 @@ impl Rail {
     }
 
     /// The same for the solid whose top is at `height`.
-    #[inline]
+    #[inline(always)]
     pub fn distance(&self, point: Vec3, height: f64) -> (f64, Vec3) {
         let (beside, normal) = self.outline_distance(point);
         let above = point.z - height;

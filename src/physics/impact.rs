@@ -35,7 +35,7 @@ pub fn between_balls([a, b]: [&Ball; 2], [first, second]: [&mut Motion; 2], cont
 }
 
 /// A ball rebounds from something that does not move.
-#[inline]
+#[inline(always)]
 pub fn against_fixed(ball: &Ball, motion: &mut Motion, contact: &Impact) {
     let surface_velocity = motion.velocity - (motion.spin * ball.radius).cross(&contact.normal);
     let (push, turn) = impulse(surface_velocity, 1.0, contact);

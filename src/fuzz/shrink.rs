@@ -8,24 +8,25 @@ use crate::math::ZERO;
 use crate::model::{Ball, Field, Material, Obstacles, Physics, Profile, Sandbox, Table, World};
 use crate::scenario::PhysicsPreset;
 
-/// The most simpler worlds to try.
+/// The most simpler worlds to try, and the most events to spend on them.
 const ATTEMPTS: usize = 1500;
+const EVENTS: u64 = 3_000_000;
 
 type Edit = Box<dyn Fn(&mut World)>;
 
 pub fn shrink(subject: &impl Subject, mut world: World, mut failure: Failure) -> (World, Failure) {
-    let (mut attempts, mut shrinking) = (0, true);
+    let (mut attempts, mut shrinking, mut spent) = (0, true, Tally::default());
     while std::mem::take(&mut shrinking) {
         for edit in edits(&world, &failure) {
             let mut simpler = world.clone();
             edit(&mut simpler);
-            if simpler == world || attempts == ATTEMPTS {
+            if simpler == world || attempts == ATTEMPTS || spent.events() > EVENTS {
                 continue;
             }
             attempts += 1;
             // Only what survives being saved and loaded is of any use.
             let Ok(simpler) = World::from_toml(&simpler.to_toml()) else { continue };
-            match trial(subject, &simpler, 0, &mut Tally::default()) {
+            match trial(subject, &simpler, 0, &mut spent) {
                 Err(again) if again.broken == failure.broken && simpler != world => {
                     (world, failure, shrinking) = (simpler, again, true)
                 }

@@ -100,6 +100,10 @@ impl Tally {
         self.tiers[event.tier as usize] += u64::from(impact);
     }
 
+    pub(super) fn events(&self) -> u64 {
+        self.kinds.total()
+    }
+
     pub(super) fn audit(&mut self, report: &Report, case: u64) {
         for (worst, finding) in
             self.worst.iter_mut().zip(&report.findings).filter(|(_, finding)| finding.value > 0.0)
@@ -150,7 +154,7 @@ impl Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (cases, events) = (self.cases(), self.kinds.total());
+        let (cases, events) = (self.cases(), self.events());
         writeln!(
             f,
             "{cases} cases, {events} events, {} failures ({} invalid drafts drawn again)",

@@ -2,12 +2,15 @@
 
 use super::{Stepper, Stride};
 use crate::math::roots::quadratic_minimum;
-use crate::math::{Vec3, largest, max, min};
+use crate::math::{Vec3, ZERO, flat, largest, max, min};
 use crate::model::{Partner, Settings};
 use crate::physics::system::{Body, System};
 
 /// Within a step that loses energy overall, the energy may climb back by this share of the island's own.
 const WOBBLE: f64 = 2e-8;
+
+/// A step may end with the energy that lifts its balls by this many tolerances.
+const KEPT: f64 = 1e-3;
 
 impl Stepper {
     /// Whether no gap closes and no energy appears during a step that ends after `h`.
@@ -21,7 +24,7 @@ impl Stepper {
         });
         // The energy is E + power·t + curve·t².
         let (mut power, mut curve, mut weight, mut size) = (0.0, 0.0, 0.0, 0.0);
-        let mut first_size = 0.0;
+        let (mut first_size, mut idle) = (0.0, 0.0);
         for (body, stride) in system.bodies.iter().zip(&self.strides).skip(1) {
             let (force, inertia) =
                 ((stride.acceleration - stride.pull) * body.mass, 1.0 / body.turn);
@@ -29,8 +32,15 @@ impl Stepper {
                 + inertia * stride.spin_rate.dot(&stride.motion.spin);
             curve +=
                 0.5 * (force.dot(&stride.acceleration) + inertia * stride.spin_rate.norm_squared());
-            weight += body.mass * stride.pull.norm();
-            size += body.mass * body.pace() * body.pace();
+            let (own_weight, own_size) =
+                (body.mass * stride.pull.norm(), body.mass * body.pace() * body.pace());
+            (weight, size) = (weight + own_weight, size + own_size);
+            // A ball that all but rests on the slate, with no field to hold it against, keeps no more than
+            // its own motion. The rest of its share is not for a lighter one to take, step after step.
+            let level = stride.motion.velocity.z == 0.0 && stride.acceleration.z == 0.0;
+            if body.grounded && level && flat(stride.pull) == ZERO {
+                idle += max(0.0, KEPT * own_weight * settings.tolerance - 2.0 * own_size);
+            }
             let first = Body { motion: stride.given, ..*body }.pace();
             first_size += body.mass * first * first;
         }
@@ -44,7 +54,7 @@ impl Stepper {
         );
         // The step may be cut short, before a field has given it the energy that it ends with.
         let wobble = WOBBLE * min(size, first_size);
-        apart && climb <= 0.25 * lift + wobble && kept <= 1e-3 * lift + rounding
+        apart && climb <= 0.25 * lift + wobble && kept <= max(0.0, KEPT * lift - idle) + rounding
     }
 
     /// How far from where the previous forces would have taken it any ball's surface ends up.

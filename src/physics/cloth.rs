@@ -7,6 +7,9 @@ use crate::model::{Ball, Ending, Motion, MotionModel, MotionState, Physics};
 /// Slip below this fraction of the speed is the rounding error of a ball that rolls.
 const ROLLING_SLIP: f64 = 1e-13;
 
+/// Any more than this must die away as the ball rolls, or it would show as spin when that stops.
+const LASTING_SLIP: f64 = 3e-14;
+
 /// The velocity over the cloth of the ball's lowest point, u = v + R z×ω.
 #[inline]
 pub fn slip(radius: f64, motion: &Motion) -> Vec3 {
@@ -73,9 +76,15 @@ pub fn plan(ball: &Ball, motion: &Motion, state: MotionState) -> Plan {
             let (speed, resistance) =
                 (motion.velocity.norm(), physics.mu_rolling * physics.gravity);
             let acceleration = flat(motion.velocity * (-resistance / speed));
+            let slips = slip(radius, motion).norm_squared()
+                > (LASTING_SLIP * speed) * (LASTING_SLIP * speed);
             on_cloth(
                 acceleration,
-                rolling_spin(radius, acceleration),
+                if slips {
+                    motion.spin * (-resistance / speed)
+                } else {
+                    rolling_spin(radius, acceleration)
+                },
                 speed / resistance,
                 Ending::Stop,
             )

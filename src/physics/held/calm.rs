@@ -14,6 +14,9 @@ const DROWSY: u16 = 3;
 /// Below this fraction of `v_low`, a ball moves about a tolerance in a step, or less.
 const SLOW: f64 = 0.2;
 
+/// The squared cosine of 20°. A slow motion that turns faster keeps within a few tolerances.
+const STRAIGHT: f64 = 0.883;
+
 /// The tremor that puts an island to sleep.
 const SHAKEN: u16 = 200;
 
@@ -22,7 +25,7 @@ const SHAKEN: u16 = 200;
 pub enum Mood {
     Lively,
     Slow,
-    /// Slow, and its motion turns by more than 60°. A ball that rattles between its supports would stop in
+    /// Slow, and its motion turns by more than 20°. A ball that rattles between its supports would stop in
     /// endless ever smaller moves, but no move is shorter than a step.
     Trembling,
     Calm,
@@ -81,7 +84,7 @@ impl Stepper {
         }
         if calm {
             Mood::Calm
-        } else if 4.0 * both * both.abs() < first * last {
+        } else if both * both.abs() < STRAIGHT * first * last {
             Mood::Trembling
         } else {
             Mood::Slow

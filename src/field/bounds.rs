@@ -48,6 +48,15 @@ impl Bounds {
         [min(max(x, self.low[0]), self.high[0]), min(max(y, self.low[1]), self.high[1])]
     }
 
+    /// A point of the rectangle, in coordinates that run from −1 to 1 along each side.
+    #[inline]
+    pub fn local(&self, position: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| match self.side(axis) {
+            0.0 => 0.0,
+            side => 2.0 * (position[axis] - self.low[axis]) / side - 1.0,
+        })
+    }
+
     /// The least squared distance to `position`.
     #[inline]
     pub fn nearest_squared(&self, position: [f64; 2]) -> f64 {

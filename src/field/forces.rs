@@ -5,8 +5,9 @@ use pulp::Arch;
 use super::crew::Crew;
 use super::direct::{self, Direct};
 use super::law::{Body, FARTHEST, Falloff, Law};
+use super::sum::Quantity;
 use super::tree::Tree;
-use super::walk::{Interactions, Quantity, Walk};
+use super::walk::{Interactions, Walk};
 use crate::model::Field;
 
 /// A force among this many bodies or fewer is summed exactly whatever θ, as a tree saves no time.
@@ -181,7 +182,7 @@ impl Forces {
         tree.build(crew, &law, theta, &mut self.bodies);
         self.lists.resize_with(self.crew.threads(), Interactions::default);
         self.results.resize(self.bodies.len(), [0.0; 2]);
-        let walk = Walk { arch: self.arch, law, quantity, tree, bodies: &self.bodies };
+        let walk = Walk { arch: self.arch, law, theta, quantity, tree, bodies: &self.bodies };
         walk.run(crew, &mut self.lists, &mut self.results);
     }
 }

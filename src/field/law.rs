@@ -85,7 +85,7 @@ pub(super) enum Falloff {
 /// The shape of a force, without its constant.
 #[derive(Clone, Copy)]
 pub(super) struct Law {
-    falloff: Falloff,
+    pub falloff: Falloff,
     softening_squared: f64,
     cutoff: f64,
     /// The distance below which there is no force.
@@ -104,7 +104,7 @@ impl Law {
     }
 
     #[inline(always)]
-    fn n(&self) -> f64 {
+    pub fn n(&self) -> f64 {
         if self.falloff == Falloff::InverseSquare { 3.0 } else { 5.0 }
     }
 

@@ -12,7 +12,9 @@ mod forces;
 pub mod formulas;
 mod lanes;
 mod law;
+mod patch;
 pub mod soft;
+mod sum;
 #[cfg(test)]
 mod tests;
 pub mod tide;

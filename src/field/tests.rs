@@ -191,6 +191,14 @@ fn a_far_clump_is_right_to_second_order() {
 }
 
 #[test]
+fn the_tree_errs_only_by_the_share_of_what_is_spread_out() {
+    let mut sources = cloud(3000);
+    sources.push(Source { mass: 1e12, ..at(0.3, -0.2) });
+    let (force, _) = tree_errors(&each_force(0.5, 0.0, 0.0)[0], &sources);
+    assert!(force < 1e-5, "{force}");
+}
+
+#[test]
 fn the_tree_exerts_nothing_inside_the_cutoff() {
     let sources = cloud(2000);
     for field in each_force(1.0, 0.0, 3.0) {

@@ -1,28 +1,24 @@
 //! Walking the quadtree: each group lists what acts on it, then sums that list at each of its bodies.
+//! What is far from the group is summed at eight points only, and interpolated.
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::Arch;
 
 use super::crew::Crew;
 use super::direct;
-use super::lanes::{Lanes, WIDEST};
+use super::lanes::Lanes;
 use super::law::{Body, Law, Pole};
+use super::patch::{self, NODES, Patch};
+use super::sum::{Quantity, Sum};
 use super::tree::{Cell, Tree};
 
 /// The groups that a thread takes at a time.
 const BATCH: usize = 16;
 
-/// What a walk works out for each body.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Quantity {
-    Field,
-    /// Its share of the potential energy, in the first component.
-    Energy,
-}
-
 /// What acts on one group.
 #[derive(Default)]
 #[repr(align(128))] // Each thread fills its own, and they must not share a cache line.
 pub(super) struct Interactions {
+    far: Vec<Pole>,
     poles: Vec<Pole>,
     bodies: Vec<Body>,
 }
@@ -31,6 +27,7 @@ pub(super) struct Interactions {
 pub(super) struct Walk<'a> {
     pub arch: Arch,
     pub law: Law,
+    pub theta: f64,
     pub quantity: Quantity,
     pub tree: &'a Tree,
     /// In the tree's order.
@@ -60,7 +57,10 @@ impl Walk<'_> {
         if self.quantity == Quantity::Field && !group.bounds.is_point() {
             list.bodies.extend_from_slice(targets);
         }
-        self.arch.dispatch(Sum { law: self.law, quantity: self.quantity, list, targets, results });
+        self.sum((&list.poles, &list.bodies), targets, results);
+        if !list.far.is_empty() {
+            self.add_far(&list.far, group, results);
+        }
         if self.quantity == Quantity::Energy {
             for (result, target) in results.iter_mut().zip(targets) {
                 result[0] *= 0.5 * target.strength;
@@ -69,19 +69,52 @@ impl Walk<'_> {
         }
     }
 
+    fn sum(&self, (poles, bodies): (&[Pole], &[Body]), targets: &[Body], results: &mut [[f64; 2]]) {
+        let Self { law, quantity, .. } = *self;
+        self.arch.dispatch(Sum { law, quantity, poles, bodies, targets, results });
+    }
+
+    fn add_far(&self, far: &[Pole], group: &Cell, results: &mut [[f64; 2]]) {
+        let targets = &self.bodies[group.bodies.clone()];
+        let nodes = patch::nodes(&group.bounds).map(|position| Body { position, ..targets[0] });
+        let mut values = [[0.0; 2]; NODES];
+        self.sum((far, &[]), &nodes, &mut values);
+        let [x, y] = [0, 1].map(|axis| Patch::through(values.map(|value| value[axis])));
+        for (result, target) in results.iter_mut().zip(targets) {
+            let place = group.bounds.local(target.position);
+            *result = [result[0] + x.at(place), result[1] + y.at(place)];
+        }
+    }
+
+    /// A test of whether a pole, at some squared distance, may be interpolated over `group`: that must err
+    /// no more than the pole's own series does. So one that is nearly a point, such as a sun's, never is.
+    #[inline]
+    fn far_from(&self, group: &Cell) -> impl Fn(&Pole, f64) -> bool {
+        // A few bodies cost less than the nodes would.
+        let size = if group.bodies.len() > NODES { group.bounds.size() } else { f64::INFINITY };
+        let far = 0.5 * self.law.n() * size / self.theta;
+        move |pole, squared| {
+            (squared > far * far) & (pole.spread[0] + pole.spread[2] > size * size / 16.0)
+        }
+    }
+
     /// Lists everything outside `group`.
     fn list_others(&self, group: &Cell, list: &mut Interactions) {
         let silent_squared = self.law.silent * self.law.silent;
+        let is_far = self.far_from(group);
+        list.far.clear();
         list.poles.clear();
         list.bodies.clear();
         for branch in &self.tree.branches {
             let mut index = 0;
             while let Some(cell) = branch.cells.get(index) {
-                let mut step = cell.span;
+                let (mut step, squared) =
+                    (cell.span, group.bounds.nearest_squared(cell.pole.centre));
                 if cell.bodies.contains(&group.bodies.start) {
                     step = if cell.bodies == group.bodies { cell.span } else { 1 };
-                } else if group.bounds.nearest_squared(cell.pole.centre) > cell.opening_squared {
-                    list.poles.push(cell.pole);
+                } else if squared > cell.opening_squared {
+                    if is_far(&cell.pole, squared) { &mut list.far } else { &mut list.poles }
+                        .push(cell.pole);
                 } else if group.bounds.farthest_squared(&cell.bounds) < silent_squared {
                     // Wholly inside the cut-off, where the potential is level, its shape is nothing.
                     list.poles.push(Pole { spread: [0.0; 3], ..cell.pole });
@@ -113,83 +146,4 @@ impl Walk<'_> {
 /// Splits the first `count` results off.
 fn take<'a>(results: &mut &'a mut [[f64; 2]], count: usize) -> &'a mut [[f64; 2]] {
     results.split_off_mut(..count).expect("the groups cover each body once")
-}
-
-/// The field or potential of a list at some targets. Each lane is a target, and takes the list in order.
-struct Sum<'a> {
-    law: Law,
-    quantity: Quantity,
-    list: &'a Interactions,
-    targets: &'a [Body],
-    results: &'a mut [[f64; 2]],
-}
-
-impl Sum<'_> {
-    #[inline(always)]
-    fn field<S: Simd, const K: usize>(&self, x: Lanes<S, K>, y: Lanes<S, K>) -> [Lanes<S, K>; 2] {
-        let mut sum = [x.all(0.0); 2];
-        for pole in &self.list.poles {
-            let field = self.law.pole_field(pole, [x - pole.centre[0], y - pole.centre[1]]);
-            sum = [sum[0] + field[0], sum[1] + field[1]];
-        }
-        for body in &self.list.bodies {
-            let d = [x - body.position[0], y - body.position[1]];
-            let factor = self.law.field_factor(d) * body.strength;
-            sum = [sum[0] + d[0] * factor, sum[1] + d[1] * factor];
-        }
-        sum
-    }
-
-    #[inline(always)]
-    fn potential<S: Simd, const K: usize>(&self, x: Lanes<S, K>, y: Lanes<S, K>) -> Lanes<S, K> {
-        let mut sum = x.all(0.0);
-        for pole in &self.list.poles {
-            sum = sum + self.law.pole_potential(pole, [x - pole.centre[0], y - pole.centre[1]]);
-        }
-        for body in &self.list.bodies {
-            let d = [x - body.position[0], y - body.position[1]];
-            sum = sum + self.law.potential(d) * body.strength;
-        }
-        sum
-    }
-}
-
-impl Sum<'_> {
-    /// Does the targets from `first` on that fit in `K` registers. Returns how many lanes those have.
-    #[inline(always)]
-    fn some<S: Simd, const K: usize>(&mut self, simd: S, first: usize) -> usize {
-        let targets = &self.targets[first..self.targets.len().min(first + K * S::F64_LANES)];
-        // Spare lanes repeat the first target, and are thrown away.
-        let [mut xs, mut ys] = targets[0].position.map(|value| [value; 2 * WIDEST]);
-        for (lane, target) in targets.iter().enumerate() {
-            [xs[lane], ys[lane]] = target.position;
-        }
-        let (x, y) = (Lanes::<S, K>::load(simd, &xs, 0), Lanes::load(simd, &ys, 0));
-        let sum = match self.quantity {
-            Quantity::Field => self.field(x, y),
-            Quantity::Energy => [self.potential(x, y), x.all(0.0)],
-        };
-        sum[0].store(&mut xs, 0);
-        sum[1].store(&mut ys, 0);
-        for lane in 0..targets.len() {
-            self.results[first + lane] = [xs[lane], ys[lane]];
-        }
-        K * S::F64_LANES
-    }
-}
-
-impl WithSimd for Sum<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(mut self, simd: S) {
-        let mut done = 0;
-        while done < self.targets.len() {
-            done += if self.targets.len() - done > S::F64_LANES {
-                self.some::<S, 2>(simd, done)
-            } else {
-                self.some::<S, 1>(simd, done)
-            };
-        }
-    }
 }

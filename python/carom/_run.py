@@ -59,6 +59,13 @@ class Run:
 
     It keeps little more than its end. Whatever else is asked for is simulated again, to the
     same bits, or read from the recording.
+
+    >>> import carom
+    >>> run = carom.load("break").run()
+    >>> run.sample([0.0, 0.5, 1.0]).position.shape
+    (3, 16, 3)
+    >>> run.audit().passed
+    True
     """
 
     def __init__(self, past: History | _native.Playback, stop: str, title: str = "") -> None:

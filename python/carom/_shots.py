@@ -86,7 +86,7 @@ class Outcomes(Named):
     @property
     def scratch(self) -> Flags:
         """(...): whether the struck ball dropped or left the table."""
-        return ~self.in_play[..., self._struck]
+        return self.pocketed[..., self._struck] | ~self.in_play[..., self._struck]
 
     def __repr__(self) -> str:
         return f"<carom.Outcomes of shape {self.time.shape}, with {len(self.ids)} balls>"
@@ -100,6 +100,13 @@ class Shooter:
 
     Each method takes a `Strike`, or its fields as keywords, or both. Without a `Strike`, what is
     not given is as in the scenario's own strike.
+
+    >>> import carom
+    >>> balls = [{"id": "cue", "position": [0.6, 0.6]}, {"id": "9", "position": [1.9, 0.9]}]
+    >>> shooter = carom.Shooter(carom.World(table={"preset": "american-9ft"}, ball=balls))
+    >>> strike = shooter.aim_to_pot("9", 3, speed=2.0)
+    >>> shooter.batch(strike, aim=[strike.aim, strike.aim + 0.02], goal="pot 9").success.tolist()
+    [True, False]
     """
 
     def __init__(self, source: World | Simulation, ball: str = "cue") -> None:

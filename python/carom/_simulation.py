@@ -25,6 +25,15 @@ class Simulation:
     Looking at it never changes it: stepping, seeking, copying and pickling all give the bits of
     a straight run. A command that is refused changes nothing. One that is given after seeking
     back takes the place of all that were given later.
+
+    >>> import carom
+    >>> sim = carom.Simulation(carom.World(ball=[{"id": "cue", "position": [0.5, 0.6]}]))
+    >>> sim.strike("cue", speed=0.5)
+    >>> sim.run().stop
+    'rest'
+    >>> sim.seek(0.1)
+    >>> print(*sim.state.motion)
+    rolling
     """
 
     def __init__(self, world: "World") -> None:

@@ -49,6 +49,11 @@ class PottingEnv(gymnasium.Env[_Numbers, _Numbers]):
 
     The reward is the number of balls potted, or -1 for a scratch. An episode terminates on a
     scratch, or when no ball is left.
+
+    >>> env = gymnasium.make("carom/Potting-v0", balls=2)
+    >>> observation, info = env.reset(seed=1)
+    >>> observation.shape
+    (9,)
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 1}  # noqa: RUF012

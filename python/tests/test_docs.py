@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import carom
+import carom.gym
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))]
@@ -48,6 +49,7 @@ def test_commands_run(page, program, tmp_path):
         subprocess.run(line, shell=True, check=True, cwd=tmp_path, env=environment, timeout=600)
 
 
-def test_docstrings_are_true():
-    result = doctest.testmod(carom)
+@pytest.mark.parametrize("module", [carom, carom.gym])
+def test_docstrings_are_true(module):
+    result = doctest.testmod(module)
     assert result.attempted > 2 and result.failed == 0

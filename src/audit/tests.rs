@@ -56,7 +56,12 @@ impl Stream {
         };
         furnish(&mut world);
         Self {
-            auditor: Auditor::start(&world, 0.0, &balls, &segments.iter().copied().collect()),
+            auditor: Auditor::start(
+                &world,
+                0.0,
+                &balls,
+                &crate::Segments::in_full(segments.to_vec()),
+            ),
             balls,
         }
     }

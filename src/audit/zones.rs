@@ -29,7 +29,7 @@ pub(super) struct Zones {
 fn bounds(shape: Shape) -> Bounds {
     match shape {
         Shape::Rect { low, high } => Bounds { low, high },
-        Shape::Circle { centre: [x, y], radius } => Bounds::around(Vec3::new(x, y, 0.0), radius),
+        Shape::Circle { center: [x, y], radius } => Bounds::around(Vec3::new(x, y, 0.0), radius),
     }
 }
 
@@ -53,7 +53,7 @@ fn distance(shape: Shape, point: Vec3) -> Distance {
             ];
             sides.into_iter().fold(sides[0], |best, side| if side.0 > best.0 { side } else { best })
         }
-        Shape::Circle { centre: [x, y], radius } => {
+        Shape::Circle { center: [x, y], radius } => {
             let (length, outwards) = from_origin(point - Vec3::new(x, y, 0.0));
             (length - radius, outwards)
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output::{Outputs, note};
+use super::output::{Outputs, finished, note};
 use super::{Status, load};
 use crate::model::Error;
 use crate::scenario::Scenario;
@@ -22,8 +22,7 @@ pub struct Convert {
 
 impl Convert {
     pub fn execute(self) -> Result<Status, Error> {
-        let is =
-            |name| self.output.extension().is_some_and(|found| found.eq_ignore_ascii_case(name));
+        let is = |extension| crate::scenario::text::has_extension(&self.output, extension);
         if !(is("toml") || is("txt") || self.output.as_os_str() == "-") {
             let name = printable(&self.output.to_string_lossy());
             return Err(Error::Io(format!(
@@ -32,13 +31,8 @@ impl Convert {
         }
         let scenario = load(&self.scenario)?;
         let text = if is("txt") { scenario.to_map()? } else { scenario.to_toml() };
-        let mut output = Outputs::beside(&self.scenario).open(&self.output)?;
-        match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
-            Err(error) if !super::output::closed(&error) => {
-                return Err(Error::Io(error.to_string()));
-            }
-            _ => {}
-        }
+        let mut output = Outputs::beside(&self.scenario, Some(&scenario)).open(&self.output)?;
+        finished(output.write_all(text.as_bytes()).and_then(|()| output.flush()))?;
         if is("txt") && !Scenario::from_map(&text).is_ok_and(|map| map.world() == scenario.world())
         {
             note(
@@ -46,7 +40,7 @@ impl Convert {
                  shapes, so it does not run quite as this scenario does",
             );
         }
-        if scenario.expectations() > 0 {
+        if scenario.expectation_count() > 0 {
             note("warning: the expectations are left out");
         }
         Ok(Status::Success)

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output::{Outputs, closed};
+use super::output::{Outputs, finished, text_cell};
 use super::progress::Bar;
-use super::replay::{Opened, is_recording};
+use super::source::Opened;
 use super::{Status, seconds, thread_count};
 use crate::engine::Simulation;
 use crate::model::{Error, State};
-use crate::scenario::words::printable;
+use crate::record::is_recording;
+use crate::scenario::Scenario;
 
 const COLUMNS: &str = "time,id,state,x,y,z,vx,vy,vz,wx,wy,wz,radius,mass,temperature,charge";
 /// About 200 GB of text.
@@ -22,7 +23,7 @@ const LAST_SAMPLE: f64 = (1_u64 << 52) as f64;
 
 #[derive(Args)]
 pub struct Export {
-    /// A built-in name, a .toml or .json scenario, or a .carom recording
+    /// A built-in name, a scenario or map file, or a .carom recording
     source: PathBuf,
     /// Samples a second; they fall on whole multiples of 1/HZ
     #[arg(long, value_name = "HZ", default_value = "60", value_parser = rate)]
@@ -48,7 +49,8 @@ fn rate(text: &str) -> Result<f64, String> {
 impl Export {
     pub fn execute(&self) -> Result<Status, Error> {
         if !is_recording(&self.source) {
-            let mut sim = Simulation::new(super::load(&self.source)?.world());
+            let scenario = super::load(&self.source)?;
+            let mut sim = Simulation::new(scenario.world());
             sim.set_threads(thread_count(None));
             let end = match self.until.or(sim.world().until()) {
                 Some(end) => end,
@@ -58,7 +60,9 @@ impl Export {
                 }
             };
             let (times, balls) = (self.from.unwrap_or(0.0)..=end, sim.balls().len());
-            return self.write(times, balls, |time| sim.run_until(time).map(|_| Some(sim.state())));
+            return self.write(Some(&scenario), (times, balls), |time| {
+                sim.run_until(time).map(|_| Some(sim.state()))
+            });
         }
         let mut opened = Opened::new(&self.source, false)?;
         let recording = &mut opened.recording;
@@ -73,13 +77,13 @@ impl Export {
         };
         // Either end may be out of range, and that must be known before the output changes.
         sample(*times.end()).and(sample(*times.start()))?;
-        self.write(times, balls, sample)
+        self.write(None, (times, balls), sample)
     }
 
     fn write(
         &self,
-        times: RangeInclusive<f64>,
-        balls: usize,
+        scenario: Option<&Scenario>,
+        (times, balls): (RangeInclusive<f64>, usize),
         mut sample: impl FnMut(f64) -> Result<Option<State>, Error>,
     ) -> Result<Status, Error> {
         let (from, until) = (*times.start(), *times.end());
@@ -92,20 +96,20 @@ impl Export {
                 "that is too many samples (at most {MOST_ROWS:e} rows); lower --rate or --until"
             )));
         }
-        let (mut out, mut bar) = (Outputs::beside(&self.source).open(&self.output)?, Bar::new());
+        let (mut out, mut bar) =
+            (Outputs::beside(&self.source, scenario).open(&self.output)?, Bar::new());
         let mut written = writeln!(out, "{COLUMNS}");
         let all = (first as u64..=last as u64).map(|number| number as f64 / self.rate);
-        for time in all.filter(|time| times.contains(time)) {
+        for (done, time) in all.filter(|time| times.contains(time)).enumerate() {
             if written.is_err() {
                 break;
             }
-            written = sample(time)?.map_or(Ok(()), |state| write_rows(&mut out, &state));
+            // A run that fails keeps its rows so far.
+            let state = sample(time).inspect_err(|_| _ = (done > 0).then(|| out.flush()))?;
+            written = state.map_or(Ok(()), |state| write_rows(&mut out, &state));
             bar.show(Some((time - from) / (until - from)), || format!("{time:.3} s"));
         }
-        match written.and_then(|()| out.flush()) {
-            Err(error) if !closed(&error) => Err(Error::Io(error.to_string())),
-            _ => Ok(Status::Success),
-        }
+        finished(written.and_then(|()| out.flush())).map(|()| Status::Success)
     }
 }
 
@@ -118,11 +122,4 @@ fn write_rows(out: &mut impl Write, state: &State) -> io::Result<()> {
             .try_for_each(|value| write!(out, ",{value:?}"))?;
         writeln!(out)
     })
-}
-
-/// A cell that a spreadsheet will not run as a formula, whatever it takes for the separator.
-pub fn text_cell(text: &str) -> String {
-    let text = printable(text);
-    let mark = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("\"{mark}{}\"", text.replace('"', "\"\""))
 }

@@ -13,7 +13,7 @@ use super::output::{note, print};
 use super::progress::Bar;
 use super::{Status, interrupt, seconds, thread_count};
 use crate::fuzz::{Found, Sound, Tally, campaign, draw, is_of_sandbox, trial};
-use crate::model::{Error, World};
+use crate::model::Error;
 use crate::scenario::words::printable;
 
 /// The cases of a campaign that is given neither a count nor a time.
@@ -66,6 +66,9 @@ impl Fuzz {
             return Err(Error::Io(format!("--out {} is not a folder", shown(&self.out))));
         }
         let cases = self.cases.unwrap_or(if self.time.is_some() { u64::MAX } else { USUAL_CASES });
+        if self.first > u64::MAX / 2 {
+            return Err(Error::Refused("--first must be below 2^63".into()));
+        }
         let threads = thread_count(self.threads);
         let wanted =
             (self.first..u64::MAX).filter(|&case| !self.sandbox || is_of_sandbox(self.seed, case));
@@ -117,7 +120,7 @@ impl Fuzz {
 
 fn replay(scenario: &Path) -> Result<Status, Error> {
     let mut tally = Tally::default();
-    let outcome = trial(&Sound, &World::load(scenario)?, 0, &mut tally);
+    let outcome = trial(&Sound, super::load(scenario)?.world(), 0, &mut tally);
     print(&tally)?;
     outcome.map_or_else(
         |failure| print(format_args!("FAILED: {failure}")).map(|()| Status::Failed),

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::Status;
 use super::json::write_line;
+use super::observer::Observer;
 use super::output::Output;
-use super::run::Observer;
 use crate::engine::Simulation;
 use crate::model::{Event, EventKind, Partner, Segment};
 

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::Status;
+use super::observer::Observer;
 use super::output::Output;
-use super::run::Observer;
 use crate::engine::Simulation;
 use crate::measure::{Measurement, Meter};
 use crate::model::{Error, Event};

@@ -10,12 +10,14 @@ mod interrupt;
 mod json;
 mod logs;
 mod measure;
+mod observer;
 mod output;
 mod progress;
 mod render;
 mod replay;
 mod run;
 mod sinks;
+mod source;
 mod summary;
 mod sweep;
 
@@ -30,6 +32,7 @@ use crate::model::{Error, World};
 use crate::scenario::Scenario;
 use crate::scenario::units::{self, Dimension};
 use output::{note, print};
+use source::load;
 
 /// An event-driven, deterministic billiards and particle engine.
 #[derive(Parser)]
@@ -89,13 +92,6 @@ impl Subject {
     fn limits(&self, world: &World) -> Limits {
         self.end(world).map_or_else(Limits::default, |end| Limits::default().until(end))
     }
-}
-
-/// Loads a scenario, and passes on its warnings.
-fn load(path: &std::path::Path) -> Result<Scenario, Error> {
-    let scenario = Scenario::load(path)?;
-    scenario.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
-    Ok(scenario)
 }
 
 /// Every core, or the number asked for. More than four to a core would only use up memory.

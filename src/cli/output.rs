@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use crate::model::Error;
+use crate::scenario::Scenario;
 use crate::scenario::words::printable;
 
 /// Whether an error only means that the reader has had enough, as `head` soon has.
@@ -13,15 +14,26 @@ pub fn closed(error: &io::Error) -> bool {
     error.kind() == ErrorKind::BrokenPipe
 }
 
+/// The outcome of a command's writing.
+pub fn finished(written: io::Result<()>) -> Result<(), Error> {
+    match written {
+        Err(error) if !closed(&error) => Err(Error::Io(error.to_string())),
+        _ => Ok(()),
+    }
+}
+
 /// Writes a result to standard output.
 pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let mut out = io::BufWriter::new(io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if !closed(&error) => {
-            Err(Error::Io(format!("cannot write to standard output: {error}")))
-        }
-        _ => Ok(()),
-    }
+    finished(
+        write(&mut out)
+            .and_then(|()| out.flush())
+            .map_err(|error| blame("to standard output", &error)),
+    )
+}
+
+fn blame(name: &str, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {name}: {error}"))
 }
 
 /// Writes a line to standard output.
@@ -34,45 +46,59 @@ pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
+/// A cell that a spreadsheet will not run as a formula, whatever it takes for the separator.
+pub fn text_cell(text: &str) -> String {
+    let text = printable(text);
+    let mark = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("\"{mark}{}\"", text.replace('"', "\"\""))
+}
+
 /// Opens the outputs of one command, and keeps them off its input and off each other.
 pub struct Outputs {
     taken: Vec<PathBuf>,
     /// Whether one of them is standard output.
     pub streaming: bool,
+    /// Whether the command has more to give than one stream, and so goes on if a reader closes its pipe.
+    pub several: bool,
 }
 
 impl Outputs {
-    pub fn beside(input: &Path) -> Self {
-        Self { taken: input.canonicalize().into_iter().collect(), streaming: false }
+    /// `scenario` is what was read from `input`, unless that is a recording.
+    pub fn beside(input: &Path, scenario: Option<&Scenario>) -> Self {
+        let named = scenario.iter().flat_map(|scenario| &scenario.files).map(PathBuf::as_path);
+        let taken = named.chain([input]).filter_map(|path| path.canonicalize().ok()).collect();
+        Self { taken, streaming: false, several: false }
     }
 
     /// Makes sure that `path` can be written, and leaves it as it is for now. `-` is standard output.
     pub fn open(&mut self, path: &Path) -> Result<Output, Error> {
         let name = printable(&path.to_string_lossy());
-        let in_use =
-            || Error::Io(format!("{name} is already used by this command; name another file"));
+        let in_use = |name: &str| {
+            Error::Io(format!("{name} is already used by this command; name another file"))
+        };
         let mut output = Output {
             name: name.clone(),
             file: None,
             fresh: None,
             stale: false,
+            outlived: self.several,
             buffer: Vec::new(),
         };
         if path == "-" {
             return if std::mem::replace(&mut self.streaming, true) {
-                Err(in_use())
+                Err(in_use("standard output"))
             } else {
                 Ok(output)
             };
         }
         let existed = path.symlink_metadata().is_ok();
         let file = OpenOptions::new().write(true).create(true).truncate(false).open(path);
-        output.file = Some(file.map_err(|error| Error::Io(output.blame(&error).to_string()))?);
+        output.file = Some(file.map_err(|error| Error::Io(blame(&name, &error).to_string()))?);
         output.fresh = (!existed).then(|| path.to_owned());
         output.stale = path.is_file();
         if let (true, Ok(real)) = (output.stale, path.canonicalize()) {
             if self.taken.contains(&real) {
-                return Err(in_use());
+                return Err(in_use(&name));
             }
             self.taken.push(real);
         }
@@ -90,15 +116,13 @@ pub struct Output {
     fresh: Option<PathBuf>,
     /// Whether the file's old contents are still there.
     stale: bool,
+    /// Whether what is written after the reader has gone is simply dropped.
+    outlived: bool,
     buffer: Vec<u8>,
 }
 
 impl Output {
     const CAPACITY: usize = 1 << 16;
-
-    fn blame(&self, error: &io::Error) -> io::Error {
-        io::Error::new(error.kind(), format!("cannot write {}: {error}", self.name))
-    }
 
     fn drain(&mut self) -> io::Result<()> {
         self.fresh = None;
@@ -124,7 +148,10 @@ impl Write for Output {
     fn flush(&mut self) -> io::Result<()> {
         let drained = self.drain();
         self.buffer.clear();
-        drained.map_err(|error| self.blame(&error))
+        match drained {
+            Err(error) if !(self.outlived && closed(&error)) => Err(blame(&self.name, &error)),
+            _ => Ok(()),
+        }
     }
 }
 

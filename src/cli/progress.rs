@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Status;
-use super::run::Observer;
+use super::observer::Observer;
 use crate::engine::Simulation;
 use crate::model::Event;
 

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::output::Outputs;
-use super::replay::{Opened, is_recording};
+use super::output::{Outputs, finished};
+use super::source::Opened;
 use super::{Status, seconds};
 use crate::model::Error;
+use crate::record::is_recording;
 use crate::render::{Coloring, Format, Picture};
 
 #[derive(Args)]
@@ -20,7 +21,7 @@ pub struct Render {
     #[arg(short, long, value_name = "F")]
     output: PathBuf,
     /// Show the run up to this time, and not to its end
-    #[arg(long, alias = "until", value_name = "T", value_parser = seconds)]
+    #[arg(long, value_name = "T", value_parser = seconds)]
     #[arg(allow_negative_numbers = true)]
     at: Option<f64>,
     /// In pixels [default: 1280, or 800 for a GIF]
@@ -45,16 +46,18 @@ fn coloring() -> impl TypedValueParser<Value = Coloring> {
 impl Render {
     pub fn execute(&self) -> Result<Status, Error> {
         let format = Format::of(&self.output)?;
-        let mut out = Outputs::beside(&self.source).open(&self.output)?;
-        let bytes = if is_recording(&self.source) {
-            self.picture("")
-                .of_recording(&mut Opened::new(&self.source, false)?.recording, format)?
-        } else {
-            let scenario = super::load(&self.source)?;
-            self.picture(scenario.description()).of_world(scenario.world(), format)?
+        let scenario =
+            (!is_recording(&self.source)).then(|| super::load(&self.source)).transpose()?;
+        let mut out = Outputs::beside(&self.source, scenario.as_ref()).open(&self.output)?;
+        let bytes = match scenario {
+            Some(scenario) => {
+                self.picture(scenario.description()).of_world(scenario.world(), format)?
+            }
+            None => self
+                .picture("")
+                .of_recording(&mut Opened::new(&self.source, false)?.recording, format)?,
         };
-        let written = out.write_all(&bytes).and_then(|()| out.flush());
-        written.map(|()| Status::Success).map_err(|error| Error::Io(error.to_string()))
+        finished(out.write_all(&bytes).and_then(|()| out.flush())).map(|()| Status::Success)
     }
 
     fn picture(&self, description: &str) -> Picture {

@@ -1,65 +1,16 @@
 //! `carom replay` and `carom diff`.
 
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use super::output::{note, print, print_with};
+use super::source::Opened;
 use super::{Status, json, seconds, sinks, summary};
 use crate::audit;
 use crate::engine::Stop;
-use crate::model::{Error, StateView};
-use crate::record::{Recording, SIGNATURE, Verdict};
-use crate::scenario::words::printable;
-
-/// Files up to this many bytes are checked whole, whatever part is asked for.
-const SMALL: u64 = 16 << 20;
-
-/// Whether `path` is to be read as a recording, by its name or by its first bytes.
-pub fn is_recording(path: &Path) -> bool {
-    let mut start = [0; SIGNATURE.len()];
-    let mut signed = || {
-        std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && start == SIGNATURE
-    };
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("carom"))
-        || (path.is_file() && signed())
-}
-
-/// A recording that warns of its faults when the command is done with it.
-pub struct Opened {
-    pub recording: Recording,
-    name: String,
-}
-
-impl Opened {
-    /// Looks for damage in all of the file if it is small or the `whole` is wanted.
-    pub fn new(path: &Path, whole: bool) -> Result<Self, Error> {
-        let mut recording = Recording::open(path)?;
-        if whole || path.metadata().is_ok_and(|file| file.len() <= SMALL) {
-            recording.check()?;
-        }
-        Ok(Self { recording, name: printable(&path.to_string_lossy()) })
-    }
-}
-
-impl Drop for Opened {
-    fn drop(&mut self) {
-        let Self { recording, name } = self;
-        recording
-            .damage()
-            .iter()
-            .for_each(|damage| note(format_args!("warning: {name}: {damage}")));
-        if recording.stop().is_none() {
-            note(format_args!(
-                "warning: {name} is cut short; its last whole chunk ends with event {} at {} s",
-                recording.event_range().end(),
-                recording.time_range().end()
-            ));
-        }
-    }
-}
+use crate::model::Error;
+use crate::record::{Recording, Verdict};
 
 #[derive(Args)]
 pub struct Replay {
@@ -88,10 +39,6 @@ impl Replay {
         let recording = &mut opened.recording;
         let sought = self.seek(recording);
         // A run that cannot be reproduced fails its verification, which outranks showing nothing.
-        let (table, balls) = (recording.view().table.clone(), recording.balls().to_vec());
-        let (segments, StateView { time, counts, .. }) =
-            (recording.segments().clone(), recording.view());
-        let state = StateView { table: &table, time, counts, balls: &balls, segments: &segments };
         let verdict =
             (self.verify && !matches!(sought, Err(Error::Refused(_)))).then(|| recording.verify());
         let mut status = Status::Success;
@@ -112,6 +59,11 @@ impl Replay {
         if self.audit {
             status = status.max(sinks::announce(&audit::of_recording(recording)?, !self.json)?);
         }
+        if self.verify || self.audit {
+            // Each has moved the playhead.
+            self.seek(recording)?;
+        }
+        let state = recording.view();
         print_with(|out| {
             if self.json {
                 return json::write_state(out, &state, stop.unwrap_or(Stop::Events).name());

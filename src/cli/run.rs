@@ -1,6 +1,5 @@
 //! `carom run`: one simulation, followed by a list of observers.
 
-use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -8,30 +7,19 @@ use clap::Args;
 
 use super::logs::{EventLog, SegmentLog};
 use super::measure::Measure;
-use super::output::{Outputs, closed, note, print, print_with};
+use super::observer::{Observer, follow};
+use super::output::{Outputs, note, print, print_with};
 use super::progress::{Bar, Progress};
-use super::replay::{Opened, is_recording};
 use super::sinks::{Audit, Record};
-use super::{Status, Subject, interrupt, json, seconds, summary, thread_count};
+use super::source::Opened;
+use super::{Status, Subject, json, seconds, summary, thread_count};
 use crate::audit::Auditor;
 use crate::engine::{Limits, Simulation, Stop};
-use crate::model::{Error, Event};
+use crate::model::Error;
 use crate::record::Detail;
+use crate::record::is_recording;
 use crate::scenario::Scenario;
 use crate::scenario::words::printable;
-
-/// Something that follows a run: a log, a check or a display.
-pub trait Observer {
-    /// Takes the event that `sim` has just returned. An error stops the run.
-    fn event(&mut self, sim: &Simulation, event: &Event) -> io::Result<()>;
-
-    /// Learns why the run stopped, unless it failed.
-    fn stopped(&mut self, _: Stop) {}
-
-    /// Completes the output, however the run stopped, and gives a verdict. It is not called if the
-    /// run fails before its first event, so an output that is only flushed here is then left as it was.
-    fn finish(self: Box<Self>, sim: &Simulation) -> io::Result<Status>;
-}
 
 #[derive(Args)]
 pub struct Run {
@@ -75,7 +63,10 @@ impl Run {
         let (mut sim, scenario) = self.start()?;
         sim.set_threads(thread_count(self.subject.threads));
         let world = &sim.world().clone();
-        let mut outputs = Outputs::beside(&self.subject.scenario);
+        let mut outputs = Outputs::beside(&self.subject.scenario, scenario.as_ref());
+        let logs = [&self.events, &self.segments, &self.measure].into_iter().flatten().count();
+
+        outputs.several = logs > 1 || self.record.is_some() || self.audit;
         let observers = self.observers(&sim, &mut outputs)?;
         // A resumed run may be past its world's end already.
         let passed =
@@ -88,7 +79,7 @@ impl Run {
         let (stop, status) = follow(&mut sim, limits, observers)?;
 
         let name = printable(&self.subject.scenario.to_string_lossy());
-        let readable = !self.json && !outputs.streaming;
+        let readable = !outputs.streaming;
         if self.json {
             print_with(|out| json::write_state(out, &sim.view(), stop.name()))?;
         } else if readable {
@@ -105,7 +96,8 @@ impl Run {
         // Expectations speak of the run as the scenario describes it.
         let as_written =
             self.subject.end(world) == world.until() && matches!(stop, Stop::Rest | Stop::Time);
-        let Some(scenario) = scenario.filter(|scenario| as_written && scenario.expectations() > 0)
+        let Some(scenario) =
+            scenario.filter(|scenario| as_written && scenario.expectation_count() > 0)
         else {
             return Ok(status);
         };
@@ -114,7 +106,7 @@ impl Run {
             .iter()
             .for_each(|failure| note(format_args!("expectation failed: {name}, {failure}")));
         if readable {
-            let total = scenario.expectations();
+            let total = scenario.expectation_count();
             print(format_args!("\nExpectations met: {} of {total}.", total - unmet.len()))?;
         }
         Ok(status.max(if unmet.is_empty() { Status::Success } else { Status::Failed }))
@@ -153,6 +145,8 @@ impl Run {
         if let Some(path) = &self.segments {
             observers.push(Box::new(SegmentLog::new(outputs.open(path)?, sim)));
         }
+        // The final state may follow other lines of JSON, but nothing else.
+        outputs.streaming |= self.json;
         if let Some(path) = &self.measure {
             observers.push(Box::new(Measure::new(outputs.open(path)?, sim, self.every, until)?));
         }
@@ -161,7 +155,7 @@ impl Run {
             observers.push(Box::new(Record::new(outputs.open(path)?, sim, detail)));
         }
         if self.audit {
-            let readable = !self.json && !outputs.streaming;
+            let readable = !outputs.streaming;
             observers.push(Box::new(Audit { auditor: Auditor::new(sim), readable }));
         }
         Ok(observers)
@@ -177,40 +171,5 @@ fn check_start(sim: &Simulation) -> Result<(), Error> {
     match first_instant {
         Err(endless @ Error::Endless(_)) => Err(endless),
         _ => Ok(()),
-    }
-}
-
-/// Runs to the limits, to Ctrl-C, or until an output fails or is closed, and finishes every observer.
-pub fn follow(
-    sim: &mut Simulation,
-    limits: Limits,
-    mut observers: Vec<Box<dyn Observer>>,
-) -> Result<(Stop, Status), Error> {
-    interrupt::listen();
-    let (mut faults, first) = (Vec::new(), sim.events());
-    let stop = sim.run_with(limits, |sim, event| {
-        for observer in &mut observers {
-            faults.extend(observer.event(sim, event).err());
-        }
-        let halt = event.remaining == 0 && (interrupt::pressed() || !faults.is_empty());
-        if halt { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    if let Err(refusal) = &stop
-        && sim.events() == first
-    {
-        return Err(refusal.clone());
-    }
-    let by_hand = matches!(stop, Ok(Stop::Interrupted)) && interrupt::pressed();
-    let mut status = if by_hand { Status::Interrupted } else { Status::Success };
-    for mut observer in observers {
-        stop.iter().for_each(|&stop| observer.stopped(stop));
-        match observer.finish(sim) {
-            Ok(verdict) => status = status.max(verdict),
-            Err(fault) => faults.push(fault),
-        }
-    }
-    match faults.iter().find(|fault| !closed(fault)) {
-        Some(fault) => Err(Error::Io(fault.to_string())),
-        None => Ok((stop?, status)),
     }
 }

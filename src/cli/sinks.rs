@@ -3,8 +3,8 @@
 use std::io;
 
 use super::Status;
+use super::observer::Observer;
 use super::output::{Output, note, print};
-use super::run::Observer;
 use crate::audit::{Auditor, Report};
 use crate::engine::{Simulation, Stop};
 use crate::model::{Error, Event};
@@ -49,7 +49,7 @@ impl Observer for Record {
         }
         let written = match (self.recorder, self.stop) {
             (Some(recorder), Some(stop)) => recorder.finish(sim, stop).map(drop),
-            (Some(recorder), None) => recorder.abandon(),
+            (Some(recorder), None) => recorder.abandon().map(drop),
             (None, _) => Ok(()),
         };
         written.map(|()| Status::Success).map_err(io::Error::other)

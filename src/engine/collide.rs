@@ -49,20 +49,22 @@ impl Simulation {
         for place in 1..self.gathering.system.bodies.len() {
             let body = &self.gathering.system.bodies[place];
             if body.touched {
-                let (index, mut motion) = (body.index as usize, body.motion);
-                let noise = self
-                    .scene
-                    .settings()
-                    .speed_noise(largest(self.scene.segments.view(index).velocity));
-                motion.velocity =
-                    motion.velocity.map(|part| if part.abs() <= 0.1 * noise { 0.0 } else { part });
-                self.set_free(index, motion);
+                self.leave_impact(body.index as usize, body.motion);
             }
         }
         self.seed_lasting_contacts(absorbed > 0.0);
         if counts_losses {
             self.spend(lost);
         }
+    }
+
+    /// Starts a ball on `motion`, less any part of its velocity that is only the impact's rounding.
+    #[inline]
+    pub(super) fn leave_impact(&mut self, index: usize, mut motion: Motion) {
+        let former = self.scene.segments.view(index).velocity;
+        let noise = 0.1 * self.scene.settings().speed_noise(largest(former));
+        motion.velocity = motion.velocity.map(|part| if part.abs() <= noise { 0.0 } else { part });
+        self.set_free(index, motion);
     }
 
     /// The energy that the cluster just solved takes from its balls.

@@ -33,14 +33,19 @@ pub enum Index {
 }
 
 impl Scene {
-    /// Balls to a cell, if there is to be a grid.
-    fn crowding(&self) -> Option<f64> {
+    fn wants_grid(&self) -> bool {
         match self.broad_phase {
-            BroadPhase::Grid(crowding) => Some(crowding),
-            BroadPhase::Automatic if self.balls.len() > FEW && !self.is_aloof() => {
-                Some(if self.gas.is_some() { CROWDING[1] } else { CROWDING[0] })
-            }
-            _ => None,
+            BroadPhase::Automatic => self.balls.len() > FEW && !self.is_aloof(),
+            BroadPhase::AllPairs => false,
+            BroadPhase::Grid(_) => true,
+        }
+    }
+
+    /// Balls to a cell.
+    fn crowding(&self) -> f64 {
+        match self.broad_phase {
+            BroadPhase::Grid(crowding) => crowding,
+            _ => CROWDING[usize::from(self.gas.is_some())],
         }
     }
 
@@ -55,19 +60,20 @@ impl Scene {
 
     /// Decides whether the fast paths for a gas apply.
     pub fn review_gas(&mut self) -> bool {
-        self.gas = self.crowding().and_then(|_| self.gas_restitution());
+        self.gas = if self.wants_grid() { self.gas_restitution() } else { None };
         self.gas.is_some()
     }
 
     /// Whether it would pay to build the neighbour finder afresh.
     pub fn needs_indexing(&self, crowded: bool) -> bool {
-        let unsuited = || {
-            let sieved = self.courses.len() + self.segments.lines().len() > 0;
-            !sieved
-                || (self.segments.lines().is_empty()
-                    && !self.segments.suit(&self.balls, self.gas.is_some()))
-        };
-        matches!(self.index, Index::Grid(_)) && (crowded || unsuited())
+        if matches!(self.index, Index::Boxes(_)) {
+            return false;
+        }
+        // Segments that were unpacked have no sieve yet, and those that have one may be straight again.
+        let whole = self.segments.lines().is_empty();
+        crowded
+            || whole
+                && (self.courses.is_empty() || !self.segments.suit(&self.balls, self.gas.is_some()))
     }
 
     /// Builds the neighbour finder afresh.
@@ -76,16 +82,16 @@ impl Scene {
         if !self.segments.suit(&self.balls, straight) {
             self.segments = Segments::new(&self.balls, self.segments.iter(), straight);
         }
-        let sieved = self.crowding().is_some() && self.segments.lines().is_empty();
+        let gridded = self.wants_grid();
+        let sieved = gridded && self.segments.lines().is_empty();
         self.courses = vec![Course::default(); if sieved { count } else { 0 }];
-        self.index = Index::Boxes(Vec::new());
-        self.index = match self.crowding() {
-            Some(crowding) => {
-                let radii = self.balls.iter().map(|ball| ball.radius).collect();
-                Index::Grid(Grid::new(self.space(), radii, 2.0 * self.settings().skin(), crowding))
-            }
-            None => Index::Boxes(vec![Bounds::EMPTY; count]),
-        };
+        // This frees the old grid before the new one is made.
+        self.index = Index::Boxes(vec![Bounds::EMPTY; if gridded { 0 } else { count }]);
+        if gridded {
+            let (radii, reach) =
+                (self.balls.iter().map(|ball| ball.radius).collect(), 2.0 * self.settings().skin());
+            self.index = Index::Grid(Grid::new(self.space(), radii, reach, self.crowding()));
+        }
         (0..count).for_each(|index| self.reindex(index, self.now));
     }
 

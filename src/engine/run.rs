@@ -68,15 +68,27 @@ impl Stop {
 impl Simulation {
     /// Runs to the world's end time. If it has none, or that has passed, runs until all is at rest.
     pub fn run(&mut self) -> Result<Stop, Error> {
-        let until = self.scene.world.until.filter(|&until| {
-            until > self.scene.now || self.events() == 0 && until == self.scene.now
-        });
-        self.run_with(Limits { until, max_events: None }, |_, _| ControlFlow::Continue(()))
+        self.run_with(Limits { until: self.end_ahead(), max_events: None }, |_, _| {
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// The world's end time, unless that has passed.
+    pub(crate) fn end_ahead(&self) -> Option<f64> {
+        let now = self.scene.now;
+        self.scene.world.until.filter(|&end| end > now || self.events() == 0 && end == now)
     }
 
     /// Runs to `time`, including what happens at that very time.
     pub fn run_until(&mut self, time: f64) -> Result<Stop, Error> {
         self.run_with(Limits::default().until(time), |_, _| ControlFlow::Continue(()))
+    }
+
+    /// Runs to a later `time`, and leaves what is due at that very time still to come.
+    pub(crate) fn run_up_to(&mut self, time: f64) -> Result<(), Error> {
+        self.run_until(time.next_down())?;
+        self.scene.now = time;
+        Ok(())
     }
 
     /// Runs within `limits`, showing each event to `observe`.

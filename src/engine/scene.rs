@@ -233,6 +233,7 @@ impl Scene {
             pair::contact_time(segments, (distance, shift), *profile, watch, before, settings)
         };
         let Some(period) = table.period() else {
+            // Called through `with`, it would not be inlined.
             return pair::contact_time(
                 segments,
                 (distance, ZERO),

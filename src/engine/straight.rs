@@ -12,9 +12,9 @@ use crate::detect::line::{BATCH, Lookout};
 use crate::detect::lists::Ring;
 use crate::math::boxes::Bounds;
 use crate::math::{Vec3, flat, largest, max, min};
-use crate::model::{Ball, Event, EventKind, Line, Partner, Profile, Solver, Tier};
-use crate::physics::nudge;
+use crate::model::{Ball, Event, EventKind, Line, Partner, Profile, Solver};
 use crate::physics::system::between;
+use crate::physics::{cluster, nudge};
 
 /// What a ball has seen of its neighbours so far.
 struct Sight {
@@ -216,8 +216,9 @@ impl Simulation {
         let before = [lines[pair[0]], lines[pair[1]]];
         let Some((after, speed, impulse)) = scene.rebound(before, time, e) else { return false };
         let impacts = if e < 1.0 { limiter.impacts(index as u32, partner, time) + 1 } else { 0 };
-        let lively = speed > scene.settings().v_low && Tier::after(impacts) == Tier::Normal;
-        if (e < 1.0 && !lively) || after.iter().any(|line| scene.is_by_a_wall(line)) {
+        if cluster::restitution(e, impacts, -speed, scene.settings()) != e
+            || after.iter().any(|line| scene.is_by_a_wall(line))
+        {
             return false;
         }
         let set = |scene: &mut Scene, [a, b]: [Line; 2]| {

@@ -58,7 +58,7 @@ fn shape(draft: &mut Draft) -> Shape {
     };
     let centre = place + draft.dice.direction() * away;
     if draft.dice.chance(0.4) {
-        return Shape::Circle { centre: [centre.x, centre.y], radius: half[0] };
+        return Shape::Circle { center: [centre.x, centre.y], radius: half[0] };
     }
     let clip = |k: usize, value: f64| {
         if draft.table.periodic { value.clamp(0.0, draft.area[k]) } else { value }

@@ -86,6 +86,7 @@ impl App {
     pub fn new(ctx: &Context, document: Document, gpu: Gpu, autoplay: bool) -> Self {
         theme::install(ctx);
         let waker = ctx.clone();
+        let folder = document.folder.clone().or_else(|| std::env::current_dir().ok());
         let (worker, snap) = Worker::start(Session::new(document), move || waker.request_repaint());
         let mut app = Self {
             ctx: ctx.clone(),
@@ -105,7 +106,7 @@ impl App {
             show_left: true,
             dialog: None,
             after_save: None,
-            folder: std::env::current_dir().unwrap_or_default(),
+            folder: folder.unwrap_or_default(),
             toast: None,
             editing: false,
             busy_since: None,
@@ -121,7 +122,7 @@ impl App {
     /// Suits the view to a scene that has just been opened.
     fn opened(&mut self) {
         let snap = Arc::clone(&self.snap);
-        let (few, balls) = (snap.bodies.len() <= 32, snap.world.balls());
+        let (few, balls) = (snap.bodies.len() <= crate::render::look::FEW, snap.world.balls());
         (self.camera, self.tools) = (Camera::new(&snap), Tools::new(&snap));
         (self.wants.ball, self.wants.shot) = (None, None);
         self.wants.filter.clear();
@@ -222,7 +223,12 @@ impl App {
 
     pub fn carry_out(&mut self, intent: Intent) {
         match intent {
-            Intent::Open(path) => self.send(Request::Open(path)),
+            Intent::Open(path) => {
+                if let Some(folder) = super::session::files::folder_of(&path) {
+                    self.folder = folder;
+                }
+                self.send(Request::Open(path));
+            }
             Intent::New(blank) => {
                 self.set_mode(Mode::Draw);
                 self.send(Request::New(blank));

@@ -1,7 +1,7 @@
 //! Changes that come from outside the simulation.
 
-use super::{Ball, Motion, Parameter};
-use crate::math::{Vec3, largest};
+use super::{Ball, Motion, Parameter, check};
+use crate::math::Vec3;
 
 /// A stroke of the cue.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,8 +55,8 @@ impl Strike {
         Self { elevation, ..self }
     }
 
-    /// The key at fault and what is wrong with it, if the stroke is impossible.
-    pub(crate) fn check(&self) -> Result<(), (&'static str, String)> {
+    /// Fails if the stroke is impossible.
+    pub(crate) fn check(&self) -> check::Checked {
         let [least, most] = Parameter::MAGNITUDES;
         let ranges = [
             ("speed", self.speed, 0.0, most, "zero or more"),
@@ -150,36 +150,19 @@ pub enum Command {
 impl Command {
     /// Says what is wrong with the command's own numbers, whatever the state of the world.
     pub(crate) fn check(&self) -> Result<(), String> {
-        let vector = |name: &str, v: Vec3| {
-            let most = Parameter::MAGNITUDES[1];
-            let sound = crate::math::finite(v) && largest(v) <= most;
-            sound
-                .then_some(())
-                .ok_or_else(|| format!("{name} must be finite, and at most {most:e}"))
-        };
-        match self {
-            Self::Strike { strike, .. } => strike.check().map_err(|(_, message)| message),
+        let checked = match self {
+            Self::Strike { strike, .. } => strike.check(),
             Self::SetVelocity { velocity, spin, .. } => {
-                vector("velocity", *velocity).and(vector("spin", *spin))
+                check::vector("velocity", *velocity).and(check::vector("spin", *spin))
             }
-            Self::Add { ball, motion } => {
-                let mut physics = ball.physics.numbers();
-                physics.try_for_each(|(parameter, value)| parameter.check(value))?;
-                Parameter::Mass.check(ball.mass)?;
-                Parameter::Radius.check(ball.radius)?;
-                if !(0.0..f64::INFINITY).contains(&ball.temperature) {
-                    return Err(format!(
-                        "temperature must be zero or more, not {:?}",
-                        ball.temperature
-                    ));
-                }
-                vector("charge and moment", Vec3::new(ball.charge, ball.moment, 0.0))?;
-                vector("position", motion.position)?;
-                vector("velocity", motion.velocity).and(vector("spin", motion.spin))
+            Self::Add { ball, .. } if ball.id.is_empty() => {
+                Err(("id", "the id is empty; give the ball a name".into()))
             }
-            Self::Move { position, .. } => vector("position", *position),
+            Self::Add { ball, motion } => check::ball(ball, motion),
+            Self::Move { position, .. } => check::vector("position", *position),
             Self::Remove { .. } => Ok(()),
-            Self::Set { parameter, value, .. } => parameter.check(*value),
-        }
+            Self::Set { parameter, value, .. } => return parameter.check(*value),
+        };
+        checked.map_err(|(_, message)| message)
     }
 }

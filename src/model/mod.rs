@@ -2,6 +2,7 @@
 
 mod ball;
 mod bond;
+pub mod check;
 mod command;
 mod error;
 mod event;

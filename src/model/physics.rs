@@ -89,20 +89,37 @@ impl Physics {
 
     /// Each number that is set, with its parameter.
     pub(crate) fn numbers(&self) -> impl Iterator<Item = (Parameter, f64)> + use<> {
+        // Every field is named, so that a new one cannot be left out of files.
+        let Self {
+            gravity,
+            mu_sliding,
+            mu_rolling,
+            mu_spinning,
+            e_ball,
+            mu_ball,
+            e_cushion,
+            mu_cushion,
+            e_slate,
+            cushion_height,
+            hop: _,
+            collisions: _,
+            motion_model: _,
+            ball_model: _,
+            cushion_model: _,
+            cue_model: _,
+        } = *self;
         let always = [
-            (Parameter::Gravity, self.gravity),
-            (Parameter::MuSliding, self.mu_sliding),
-            (Parameter::MuRolling, self.mu_rolling),
-            (Parameter::MuSpinning, self.mu_spinning),
-            (Parameter::EBall, self.e_ball),
-            (Parameter::MuBall, self.mu_ball),
-            (Parameter::ECushion, self.e_cushion),
-            (Parameter::MuCushion, self.mu_cushion),
-            (Parameter::ESlate, self.e_slate),
+            (Parameter::Gravity, gravity),
+            (Parameter::MuSliding, mu_sliding),
+            (Parameter::MuRolling, mu_rolling),
+            (Parameter::MuSpinning, mu_spinning),
+            (Parameter::EBall, e_ball),
+            (Parameter::MuBall, mu_ball),
+            (Parameter::ECushion, e_cushion),
+            (Parameter::MuCushion, mu_cushion),
+            (Parameter::ESlate, e_slate),
         ];
-        always
-            .into_iter()
-            .chain(self.cushion_height.map(|height| (Parameter::CushionHeight, height)))
+        always.into_iter().chain(cushion_height.map(|height| (Parameter::CushionHeight, height)))
     }
 }
 

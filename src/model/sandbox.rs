@@ -71,8 +71,9 @@ pub struct Fracture {
 }
 
 impl Fracture {
-    /// Up to six fragments at a time, none smaller than `smallest`, and up to 10,000 bodies.
+    /// Up to six fragments at a time, and none smaller than `smallest`. Its `most_bodies` is zero, for which a
+    /// builder takes 10,000 more than there are at the start.
     pub fn new(smallest: f64) -> Self {
-        Self { fragments: 6, smallest, most_bodies: 10_000 }
+        Self { fragments: 6, smallest, most_bodies: 0 }
     }
 }

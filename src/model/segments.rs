@@ -75,6 +75,10 @@ pub struct Segments {
 }
 
 impl Segments {
+    pub(crate) fn in_full(whole: Vec<Segment>) -> Self {
+        Self { whole, lines: Vec::new() }
+    }
+
     /// Takes a segment for each of `balls`, and keeps them as lines if they are `straight` enough.
     pub(crate) fn new(
         balls: &[Ball],
@@ -82,7 +86,7 @@ impl Segments {
         straight: bool,
     ) -> Self {
         if !straight {
-            return Self { whole: segments.collect(), lines: Vec::new() };
+            return Self::in_full(segments.collect());
         }
         let mut all = Self { whole: Vec::new(), lines: Vec::with_capacity(balls.len()) };
         for (ball, segment) in balls.iter().zip(&mut segments) {
@@ -199,11 +203,5 @@ impl Segments {
 impl PartialEq for Segments {
     fn eq(&self, other: &Self) -> bool {
         self.iter().eq(other.iter())
-    }
-}
-
-impl FromIterator<Segment> for Segments {
-    fn from_iter<All: IntoIterator<Item = Segment>>(segments: All) -> Self {
-        Self::new(&[], segments.into_iter(), false)
     }
 }

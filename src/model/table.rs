@@ -237,6 +237,11 @@ impl Table {
         self.pockets.iter().map(|pocket| pocket.centre)
     }
 
+    #[cfg(feature = "render")]
+    pub(crate) fn nearest_pocket(&self, point: Vec3) -> Option<Vec3> {
+        self.pockets().min_by(|a, b| (a - point).norm().total_cmp(&(b - point).norm()))
+    }
+
     /// How far `point` lies beyond the nearest nose line; negative within the playing area.
     #[inline]
     pub(crate) fn beyond_noses(&self, point: Vec3) -> f64 {

@@ -8,7 +8,7 @@ use crate::math::{Vec3, flat, max};
 /// ```
 /// use carom::{Effect, NewBall, Profile, Shape, Simulation, World, Zone};
 ///
-/// let hole = Zone::new(Shape::Circle { centre: [2.0, 0.5], radius: 0.1 }, Effect::Annihilation);
+/// let hole = Zone::new(Shape::Circle { center: [2.0, 0.5], radius: 0.1 }, Effect::Annihilation);
 /// let ball = NewBall::at("a", [1.0, 0.5]).velocity([1.0, 0.0, 0.0]);
 /// let mut sim = Simulation::new(&World::builder(Profile::Simple2d).zone(hole).ball(ball).build()?);
 /// sim.run()?;
@@ -45,7 +45,7 @@ pub enum Shape {
     /// A circle.
     Circle {
         /// Its centre.
-        centre: [f64; 2],
+        center: [f64; 2],
         /// Its radius.
         radius: f64,
     },
@@ -58,7 +58,7 @@ impl Shape {
             Self::Rect { low, high } => {
                 Vec3::new(0.5 * (low[0] + high[0]), 0.5 * (low[1] + high[1]), 0.0)
             }
-            Self::Circle { centre: [x, y], .. } => Vec3::new(x, y, 0.0),
+            Self::Circle { center: [x, y], .. } => Vec3::new(x, y, 0.0),
         }
     }
 

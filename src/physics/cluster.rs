@@ -124,7 +124,7 @@ impl Cluster {
             {
                 self.closing.push((0, row));
                 // In a heap, a few inelastic rounds cost far less than a finish.
-                bouncing |= absorbed > 0.0 || restitution(contact, opening, settings) > 0.0;
+                bouncing |= absorbed > 0.0 || next_restitution(contact, opening, settings) > 0.0;
                 collapsing |=
                     contact.restitution < 1.0 && Tier::after(self.hits[row]) == Tier::Held;
             }
@@ -238,11 +238,17 @@ impl Cluster {
     }
 }
 
-/// The restitution of a contact's next impact.
+/// The restitution of an impact at the normal speed `opening`, where the surfaces' is `own`. It brings the
+/// rate limiter's count to `impacts`.
 #[inline]
-fn restitution(contact: &Contact, opening: f64, settings: &Settings) -> f64 {
-    let lively = opening < -settings.v_low && Tier::after(contact.impacts + 1) == Tier::Normal;
-    if contact.restitution == 1.0 || lively { contact.restitution } else { 0.0 }
+pub fn restitution(own: f64, impacts: u32, opening: f64, settings: &Settings) -> f64 {
+    let lively = opening < -settings.v_low && Tier::after(impacts) == Tier::Normal;
+    if own == 1.0 || lively { own } else { 0.0 }
+}
+
+#[inline]
+fn next_restitution(contact: &Contact, opening: f64, settings: &Settings) -> f64 {
+    restitution(contact.restitution, contact.impacts + 1, opening, settings)
 }
 
 /// The same, and counts the impact for the rate limiter. Repeats slower than `v_low` are not impacts of
@@ -250,7 +256,7 @@ fn restitution(contact: &Contact, opening: f64, settings: &Settings) -> f64 {
 #[inline]
 fn count_impact(contact: &mut Contact, bodies: &[Body], settings: &Settings) -> f64 {
     let opening = contact.opening(bodies);
-    let restitution = restitution(contact, opening, settings);
+    let restitution = next_restitution(contact, opening, settings);
     if contact.restitution < 1.0 && (opening < -settings.v_low || contact.impulse == 0.0) {
         contact.impacts += 1;
     }

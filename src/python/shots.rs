@@ -75,7 +75,7 @@ impl Shooter {
         py: Python,
         stroke: Numbers,
         ball: &str,
-        pocket: usize,
+        pocket: u32,
         any_speed: bool,
     ) -> PyResult<Numbers> {
         let aim = if any_speed { shot::Shooter::find_pot } else { shot::Shooter::aim_to_pot };

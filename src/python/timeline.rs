@@ -157,9 +157,7 @@ impl Timeline {
         max_events: Option<u64>,
         threads: usize,
     ) -> PyResult<&'static str> {
-        let (events, now) = self.point();
-        let own = self.sim().world().until().filter(|&end| end > now || events == 0 && end == now);
-        let limits = Limits { until: until.or(own), max_events };
+        let limits = Limits { until: until.or(self.sim().end_ahead()), max_events };
         // The threads end with the run, so that the child of a later fork does not wait for them.
         self.line.set_threads(threads);
         let stop = interruptibly(py, |halt| run(&mut self.line, limits, halt, |_, _| Ok(())));

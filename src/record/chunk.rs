@@ -147,6 +147,11 @@ impl<W: Write> ChunkWriter<W> {
         Ok(self.out)
     }
 
+    /// Leaves the file without an end.
+    pub fn into_inner(self) -> W {
+        self.out
+    }
+
     fn list(&mut self, kind: Kind, stop: u8) -> io::Result<()> {
         let headers = std::mem::take(&mut self.unlisted);
         self.put(kind, stop, self.at, headers.as_flattened())
@@ -227,4 +232,16 @@ impl ChunkReader {
     pub fn body(&mut self, chunk: &Chunk) -> io::Result<Option<Vec<u8>>> {
         Ok(self.stored(chunk)?.and_then(|stored| decompress(&stored)))
     }
+}
+
+/// Whether `path` is to be read as a recording, by its name or by its first bytes.
+#[cfg(feature = "cli")]
+pub fn is_recording(path: &std::path::Path) -> bool {
+    use std::io::Read;
+    let mut start = [0; SIGNATURE.len()];
+    let mut signed = || {
+        std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && start == SIGNATURE
+    };
+    crate::scenario::text::has_extension(path, "carom") || (path.is_file() && signed())
 }

@@ -112,13 +112,17 @@ impl Recording {
         } else {
             Place::State(chunk.first)
         };
-        Ok(Difference::of_frames(place, [&frame, &Frame::of(sim, false)]).or_else(|| {
-            let engines = [engine, stored::Engine::save(sim)];
-            let hash = |bytes: Vec<u8>| format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&bytes));
-            (engines[0] != engines[1]).then(|| {
-                Difference::of_values(place, "hash of the solvers' state", engines.map(hash))
-            })
-        }))
+        if let Some(difference) = Difference::of_frames(place, [&frame, &Frame::of(sim, false)]) {
+            return Ok(Some(difference));
+        }
+        let mut engines = [engine, stored::Engine::save(sim)];
+        if engines[0] != engines[1] {
+            // Its writer may have numbered the kinds of event otherwise, or known fewer parameters.
+            engines[0] = stored::Engine::save(&self.archive.restore(&frame, &engines[0])?);
+        }
+        let hash = |bytes: Vec<u8>| format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&bytes));
+        Ok((engines[0] != engines[1])
+            .then(|| Difference::of_values(place, "hash of the solvers' state", engines.map(hash))))
     }
 
     /// Compares two recordings, from the later of their starts. This moves both playheads.

@@ -93,6 +93,8 @@ fn world_values(world: &World) -> Values {
         ("profile", world.profile.name().into()),
         ("table size", format!("{:?}", table.size())),
         ("periodic", table.periodic.to_string()),
+        ("seed", world.seed.to_string()),
+        ("until", format!("{:?}", world.until)),
         ("pockets", table.pockets.len().to_string()),
         ("contact", format!("{:?}", world.settings)),
         ("field", format!("{:?}", world.field)),
@@ -101,6 +103,7 @@ fn world_values(world: &World) -> Values {
     ];
     [
         single.map(|(name, value)| (name.into(), value)).into(),
+        listed("command", &world.commands),
         listed("obstacle", world.obstacles()),
         listed("zone", world.zones()),
         listed("bond", world.bonds()),

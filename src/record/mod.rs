@@ -36,7 +36,7 @@ mod timeline;
 
 pub use chunk::FORMAT_VERSION;
 #[cfg(feature = "cli")]
-pub(crate) use chunk::SIGNATURE;
+pub(crate) use chunk::is_recording;
 pub use compare::Verdict;
 pub use difference::{Difference, Place};
 pub use recorder::{Detail, Recorder};

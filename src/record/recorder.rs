@@ -15,7 +15,7 @@ const SHORTEST_SPAN: u64 = 16;
 /// A span also ends when its events have started this many segments.
 const SPAN_SEGMENTS: u64 = 4 * LONGEST_SPAN;
 
-/// Why a run stopped, as the end mark stores it.
+/// Why a run stopped, by the end mark's code.
 pub(super) const STOPS: [Stop; 4] = [Stop::Rest, Stop::Time, Stop::Events, Stop::Interrupted];
 
 /// How much of a run a recording keeps.
@@ -137,13 +137,20 @@ impl<W: Write> Recorder<W> {
         if self.checkpoint != (Point::of(sim), self.is_ahead(sim)) {
             self.write_checkpoint(sim)?;
         }
-        let code = STOPS.iter().position(|known| *known == stop).expect("every stop has a code");
-        self.chunks.finish(code as u8).map_err(unwritten)
+        let code = match stop {
+            Stop::Rest => 0,
+            Stop::Time => 1,
+            Stop::Events => 2,
+            Stop::Interrupted => 3,
+        };
+        self.chunks.finish(code).map_err(unwritten)
     }
 
-    /// Writes the events that are still in memory, and no end. This keeps a run that has failed.
-    pub fn abandon(mut self) -> Result<(), Error> {
-        self.write_span()
+    /// Writes the events that are still in memory, and no end, and gives back the writer. This keeps a run
+    /// that has failed.
+    pub fn abandon(mut self) -> Result<W, Error> {
+        self.write_span()?;
+        Ok(self.chunks.into_inner())
     }
 
     fn expect(&self, sim: &Simulation, events: u64) -> Result<(), Error> {

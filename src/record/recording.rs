@@ -214,6 +214,11 @@ impl Recording {
         self.last.as_ref()?.command()
     }
 
+    /// Why that command was refused, if it was.
+    pub fn refusal(&self) -> Option<&str> {
+        self.last.as_ref()?.cause.as_ref()?.refusal.as_deref()
+    }
+
     /// Moves past the next event. `None` means that there are no more.
     pub fn step(&mut self) -> Result<Option<Event>, Error> {
         self.step_if(|_| true)

@@ -184,6 +184,7 @@ impl Timeline {
     /// Moves to just after the next event that names the ball or gives it a new segment. If there is none
     /// up to the time `until`, it stays where it is.
     pub fn next_event_of(&mut self, id: &str, until: f64) -> Result<Option<Event>, Error> {
+        self.check_known(id)?;
         let until = Some(until).filter(|&until| until != f64::INFINITY);
         self.search(|timeline| {
             while let Some(event) = timeline.advance(until)? {
@@ -197,6 +198,7 @@ impl Timeline {
 
     /// Moves back to just after the ball's previous event. If it has none, it stays where it is.
     pub fn previous_event_of(&mut self, id: &str) -> Result<Option<Event>, Error> {
+        self.check_known(id)?;
         let stands_on_one = self.event.is_some_and(|event| event.time == self.sim.time());
         let mut last = self.sim.events() - u64::from(stands_on_one);
         self.search(|timeline| {
@@ -252,6 +254,16 @@ impl Timeline {
     pub(crate) fn approach_to(&mut self, events: u64, time: f64) -> Result<(), Error> {
         let early = |at: Point| at.events <= events && at.time <= time;
         self.approach(early(Point::of(&self.sim)), early)
+    }
+
+    /// Fails unless there has been such a ball, or a command will add it. A search for any other need never end.
+    fn check_known(&self, id: &str) -> Result<(), Error> {
+        let scheduled = self.sim.world().commands.iter().map(|(_, command)| command);
+        let mut commands = scheduled.chain(self.commands.iter().map(|(_, command)| command));
+        let known = self.sim.balls().iter().any(|ball| ball.id == id)
+            || commands
+                .any(|command| matches!(command, Command::Add { ball, .. } if ball.id == id));
+        known.then_some(()).ok_or_else(|| Error::Refused(format!("there is no ball {id:?}")))
     }
 
     fn involves(&self, event: &Event, id: &str) -> bool {

@@ -11,8 +11,7 @@ use super::trail::{Leg, Trail};
 use crate::math::Vec3;
 use crate::model::{Ball, Error, Event, MotionState, Partner, Profile, Segment, World};
 
-/// Up to this many balls have labels and whole paths.
-const FEW: usize = 32;
+use super::look::FEW;
 /// Up to this many have tails.
 const MANY: usize = 1000;
 /// Anything farther off the picture than this many pixels is drawn as if it were this far.
@@ -174,10 +173,8 @@ impl<'a> Diagram<'a> {
         for (ball, segment) in bodies().filter(|(_, s)| s.state != MotionState::Removed) {
             let (mut at, mut radius) = (world.table.wrap(segment.position_at(time)), ball.radius);
             if segment.state == MotionState::Pocketed {
-                let distance = |pocket: &Vec3| (pocket - at).norm();
-                let nearest =
-                    world.table.pockets().min_by(|a, b| distance(a).total_cmp(&distance(b)));
-                (at, radius) = (at.lerp(&nearest.unwrap_or(at), 0.6), 0.75 * radius);
+                let pocket = world.table.nearest_pocket(at).unwrap_or(at);
+                (at, radius) = (at.lerp(&pocket, 0.6), 0.75 * radius);
             }
             let paint = self.scale.paint(ball, &segment, time, self.cloth);
             let ([x, y], radius) =

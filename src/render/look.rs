@@ -5,6 +5,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::model::{Ball, Effect, MotionState, Segment, Segments, named};
 use crate::scenario::units::{AU, PARSEC};
 
+/// Up to this many balls are each worth following: they have labels and long paths, and are kept in view.
+pub const FEW: usize = 32;
+
 /// Red, green and blue.
 pub type Rgb = [u8; 3];
 

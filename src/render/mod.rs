@@ -109,12 +109,8 @@ impl Picture {
 
     /// Runs a world, and gives the bytes of the picture's file.
     pub fn of_world(&self, world: &World, format: Format) -> Result<Vec<u8>, Error> {
-        self.of_simulation(&Simulation::new(world), format)
-    }
-
-    /// The same for what a simulation will do from its present. It is left as it is.
-    pub fn of_simulation(&self, sim: &Simulation, format: Format) -> Result<Vec<u8>, Error> {
-        self.draw(Reel::Live { start: sim, sim: Box::new(sim.clone()) }, format)
+        let start = &Simulation::new(world);
+        self.draw(Reel::Live { start, sim: Box::new(start.clone()) }, format)
     }
 
     /// The same for a recording, from its start. This moves its playhead.
@@ -136,6 +132,11 @@ impl Picture {
             return Err(Error::Refused(format!(
                 "duration must be from 0.04 to 120 seconds, not {seconds:?}"
             )));
+        }
+        if self.duration.is_some() && format != Format::Gif {
+            return Err(Error::Refused(
+                "only a GIF has a duration; to end the run sooner, use `at`".into(),
+            ));
         }
         let (start, mut film) = (reel.time(), Film::new(&reel));
         film.run(&mut reel, self.at)?;

@@ -79,7 +79,7 @@ pub fn diamonds(table: &Table) -> Vec<[f64; 2]> {
 pub fn zone(shape: &Shape) -> Vec<[f64; 2]> {
     match *shape {
         Shape::Rect { low, high } => vec![low, [high[0], low[1]], high, [low[0], high[1]]],
-        Shape::Circle { centre: [x, y], radius } => (0..64)
+        Shape::Circle { center: [x, y], radius } => (0..64)
             .map(|k| heading(f64::from(k) * std::f64::consts::PI / 32.0) * radius)
             .map(|spoke| [x + spoke.x, y + spoke.y])
             .collect(),

@@ -6,8 +6,8 @@ use super::rack::Game;
 use super::units::Dimension as D;
 use super::{MaterialPreset, PhysicsPreset, TablePreset};
 use crate::model::{
-    Acts, BallModel, CueModel, CushionModel, EventKind, MotionModel, MotionState, Parameter,
-    Profile,
+    Acts, BallModel, Bond, CueModel, CushionModel, EventKind, MotionModel, MotionState, Parameter,
+    Profile, Strike,
 };
 use Kind::*;
 
@@ -252,8 +252,8 @@ const VORTEX: &[Key] = &[
 
 const NULL: &[Key] = &[key(
     "off",
-    Several(&Word(|| vec!["gravity", "charge", "magnetism"])),
-    "What is switched off. Left out: all three.",
+    Several(&Word(|| vec!["gravity", "charge", "magnetism", "coulomb", "magnetic"])),
+    "What is switched off. Charge is also coulomb, and magnetism magnetic. Left out: all three.",
 )];
 
 const ZONES: &[(&str, Keys)] = &[
@@ -432,7 +432,11 @@ const EXPECT: &[Key] = &[
     key("ball", Id, "The ball to measure. Left out: every ball."),
     key("group", Text, "Measure only the balls named group-… or group.…, such as a fill's."),
     key("relative_to", Id, "Subtract this ball's position, velocity and spin."),
-    key("within", Quantity(D::PURE), "The error allowed, in the scenario's units. Left out: 1e-9."),
+    key(
+        "within",
+        Quantity(D::PURE),
+        "The error allowed, in the units of each claim. Left out: 1e-9.",
+    ),
     key(
         "percent",
         Quantity(D::PURE),
@@ -483,4 +487,34 @@ pub fn dimension(parameter: Parameter) -> D {
         Some(Key { kind: Quantity(dimension), .. }) => *dimension,
         _ => unreachable!("every parameter is a key"),
     }
+}
+
+/// Each key of a stroke, with its value.
+pub fn strike_keys(strike: &mut Strike) -> [(&'static str, &mut f64); 9] {
+    let Strike { speed, aim, elevation, side, top, cue_mass, end_mass, e_tip, miscue_limit } =
+        strike;
+    [
+        ("speed", speed),
+        ("aim", aim),
+        ("elevation", elevation),
+        ("side", side),
+        ("top", top),
+        ("cue_mass", cue_mass),
+        ("end_mass", end_mass),
+        ("e_tip", e_tip),
+        ("miscue_limit", miscue_limit),
+    ]
+}
+
+/// The keys of a bond that always have a number, with their values.
+pub fn bond_keys(bond: &mut Bond) -> [(&'static str, &mut f64); 6] {
+    let Bond { stiffness, damping, exponent, amplitude, period, phase, .. } = bond;
+    [
+        ("stiffness", stiffness),
+        ("damping", damping),
+        ("exponent", exponent),
+        ("amplitude", amplitude),
+        ("period", period),
+        ("phase", phase),
+    ]
 }

@@ -61,6 +61,12 @@ pub fn join(
             }
             Ends::Near { group, reach } => near(world, group, *reach, place)?,
         };
+        if link.beads > 0 {
+            // These are shared out among the beads, so a later check would quote other numbers.
+            validate::amount("stiffness", link.model.stiffness, place)?;
+            validate::amount("damping", link.model.damping, place)?;
+            validate::amount("rest_length", link.rest_length.unwrap_or(0.0), place)?;
+        }
         let beads = pairs.len().saturating_mul(link.beads);
         if beads > MAX_BALLS - world.balls.len()
             || world.bonds().len() + pairs.len() + beads > MAX_BONDS

@@ -22,7 +22,7 @@ mod sandbox;
 pub(crate) mod scales;
 mod schema;
 mod surroundings;
-mod text;
+pub(crate) mod text;
 mod tree;
 pub(crate) mod units;
 mod validate;
@@ -56,7 +56,7 @@ const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scenarios.
 /// let scenario = Scenario::load("draw")?;
 /// let mut sim = Simulation::new(scenario.world());
 /// sim.run()?;
-/// assert!(scenario.expectations() > 0 && scenario.check(&sim)?.is_empty());
+/// assert!(scenario.expectation_count() > 0 && scenario.check(&sim)?.is_empty());
 /// # Ok::<(), carom::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -65,6 +65,12 @@ pub struct Scenario {
     world: World,
     expectations: Vec<Expectation>,
     warnings: Vec<String>,
+    /// The other files that it was read from.
+    #[cfg_attr(
+        not(feature = "cli"),
+        allow(dead_code, reason = "commands must not write over them")
+    )]
+    pub(crate) files: Vec<std::path::PathBuf>,
     /// Present if it came from a map.
     window: Option<map::Window>,
 }
@@ -86,7 +92,7 @@ impl Scenario {
             )));
         }
         let text = text::read(path).map_err(|cause| Error::Io(format!("{shown}: {cause}")))?;
-        let is = |name| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(name));
+        let is = |extension| text::has_extension(path, extension);
         // A scenario saved as .txt has an `=` or a brace, and a damaged map has neither.
         let is_map = map::is_map(&text) || (is("txt") && !text.contains(['=', '{']));
         let format = (is("toml") || is("json") || !is_map).then(|| Format::of(path, &text));
@@ -176,7 +182,7 @@ impl Scenario {
     }
 
     /// How many `[[expect]]` entries the scenario has.
-    pub fn expectations(&self) -> usize {
+    pub fn expectation_count(&self) -> usize {
         self.expectations.len()
     }
 }

@@ -137,6 +137,9 @@ impl WorldBuilder {
                     .rfind(|(first, _)| *first <= index)
                     .map_or(fault.place, |found| found.1)
             };
+            if matches!(fault.place, Place::Ball(index) if matches!(source(&sources, index), Place::Bond(_))) {
+                fault.message += "; for a chain, lower `beads` or the radius of its `bead`";
+            }
             fault.place = match fault.place {
                 Place::Command(index) => Place::Command(order[index]),
                 Place::Ball(index) => source(&sources, index),
@@ -151,6 +154,7 @@ impl WorldBuilder {
 /// Checks a world whose balls are all made, scales its settings, and seats the balls.
 fn finish(mut world: World, contact: [Option<f64>; 4]) -> Result<World, Fault> {
     validate::contents(&world)?;
+    world.sandbox.fracture.map_or(Ok(()), sandbox::fracture)?;
     let (yielding, usual) = (sandbox::yielding(&world), sandbox::usual_fracture(&world));
     let parts = Arc::make_mut(&mut world.sandbox);
     parts.yielding = yielding;
@@ -168,7 +172,12 @@ fn finish(mut world: World, contact: [Option<f64>; 4]) -> Result<World, Fault> {
     }
     surroundings::cut_off_stacks(&mut world);
     if let Some(field) = world.field.filter(|field| field.step == 0.0) {
-        world.field = Some(Field { step: scales::step(&world), ..field });
+        let message =
+            "nothing here sets a time scale for the formulas; give `until`, or a `step` in [field]";
+        // Where nothing moves and no formula could move it, any step serves.
+        let step = scales::step(&world).or(world.sandbox.formulas.is_empty().then_some(1.0));
+        let step = step.ok_or_else(|| Place::World.fault("formula", message))?;
+        world.field = Some(Field { step, ..field });
     }
     let scaled = scales::settings(&world);
     let [tolerance, v_low, step, window] = contact;

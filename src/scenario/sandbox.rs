@@ -4,7 +4,7 @@ use super::validate::{Fault, Place, amount, between, every_ball, positive, signe
 use super::words::quoted;
 use super::{MAX_BALLS, scales};
 use crate::math::{flat, min};
-use crate::model::{Ball, Bond, Effect, Fracture, Material, Shape, World, Zone};
+use crate::model::{Ball, Bond, Effect, Fracture, Shape, World, Zone};
 
 /// The most zones, and the most formula fields. Every ball is tried against each.
 pub const MAX_PARTS: usize = 10_000;
@@ -25,31 +25,8 @@ pub fn yielding(world: &World) -> bool {
 /// The fracture of a world that states none. Its smallest breakable ball can break about twice over.
 pub fn usual_fracture(world: &World) -> Option<Fracture> {
     let radii = every_ball(world).filter(|ball| breaks(ball)).map(|ball| ball.radius);
-    let mut fracture = Fracture::new(radii.reduce(min)? / 16.0);
-    fracture.most_bodies += world.balls.len() as u32;
-    Some(fracture)
-}
-
-pub fn material(material: &Material, place: Place) -> Result<(), Fault> {
-    let Material { specific_heat, emissivity, young, poisson, integrity, strength, melting } =
-        *material;
-    positive("specific_heat", specific_heat, place)?;
-    between("emissivity", emissivity, [0.0, 1.0], place)?;
-    young.map_or(Ok(()), |young| positive("young", young, place))?;
-    between("poisson", poisson, [0.0, 0.5], place)?;
-    integrity.map_or(Ok(()), |integrity| amount("integrity", integrity, place))?;
-    strength.map_or(Ok(()), |strength| amount("strength", strength, place))?;
-    let Some(melting) = melting else { return Ok(()) };
-    if melting.young.is_some() && young.is_none() {
-        return Err(
-            place.fault("melting", "only a soft ball has a hot `young`; give it a cold one too")
-        );
-    }
-    amount("temperature", melting.temperature, place)
-        .and(positive("width", melting.width, place))
-        .and(melting.restitution.map_or(Ok(()), |e| between("restitution", e, [0.0, 1.0], place)))
-        .and(melting.young.map_or(Ok(()), |young| positive("young", young, place)))
-        .map_err(|fault| place.fault("melting", format!("melting: {}", fault.message)))
+    let most_bodies = 10_000 + world.balls.len() as u32;
+    Some(Fracture { most_bodies, ..Fracture::new(radii.reduce(min)? / 16.0) })
 }
 
 /// Checks every part's own numbers.
@@ -71,12 +48,16 @@ pub fn parts(world: &World) -> Result<(), Fault> {
         amount("ambient", thermal.ambient, Place::Thermal)?;
         positive("sigma", thermal.sigma, Place::Thermal)?;
     }
-    let Some(Fracture { fragments, smallest, most_bodies }) = sandbox.fracture else {
-        return Ok(());
-    };
+    sandbox.fracture.map_or(Ok(()), |own| {
+        fracture(own).and(positive("smallest", own.smallest, Place::Fracture))
+    })
+}
+
+/// Checks a fracture whose limits may still be zero, for unset.
+pub fn fracture(Fracture { fragments, smallest, most_bodies }: Fracture) -> Result<(), Fault> {
     between("fragments", fragments.into(), [4.0, 64.0], Place::Fracture)?;
     between("most_bodies", most_bodies.into(), [0.0, 2.0 * MAX_BALLS as f64], Place::Fracture)?;
-    positive("smallest", smallest, Place::Fracture)
+    amount("smallest", smallest, Place::Fracture)
 }
 
 /// Whether a world has the parts that its balls need, and a step if it ticks.
@@ -97,7 +78,7 @@ fn zone(zone: &Zone, world: &World, place: Place) -> Result<(), Fault> {
             }
             "rect"
         }
-        Shape::Circle { centre, radius } => {
+        Shape::Circle { center: centre, radius } => {
             centre.into_iter().try_for_each(|value| signed("center", value, place))?;
             positive("radius", radius, place)?;
             "center"

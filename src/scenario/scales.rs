@@ -10,8 +10,8 @@ use super::validate::{every_ball, set_later};
 use crate::math::boxes::Bounds;
 use crate::math::{Vec3, flat, max, min};
 use crate::model::{
-    Acts, Ball, Bond, Command, Effect, Field, PairForce, Parameter, Profile, Settings, Variables,
-    World,
+    Acts, Ball, Bond, Command, Effect, Field, Motion, PairForce, Parameter, Profile, Settings,
+    Variables, World,
 };
 
 /// Ticks in the shortest time scale, such as a radian of the tightest orbit.
@@ -156,10 +156,19 @@ fn greatest_mobilities(world: &World) -> Vec<f64> {
     world.balls.iter().map(greatest).collect()
 }
 
-/// The greatest acceleration that a formula gives at the start.
+/// Each ball, with the motion that it starts or is added in.
+fn every_start(world: &World) -> impl Iterator<Item = (&Ball, Motion)> {
+    let added = world.commands.iter().filter_map(|(_, command)| match command {
+        Command::Add { ball, motion } => Some((ball, *motion)),
+        _ => None,
+    });
+    world.balls.iter().zip(world.starts.iter()).chain(added)
+}
+
+/// The greatest acceleration that a formula gives a ball as it starts.
 fn driving(world: &World) -> f64 {
     let sizes = world.sandbox.formulas.iter().flat_map(|formula| {
-        world.balls.iter().zip(world.starts.iter()).map(move |(ball, start)| {
+        every_start(world).map(move |(ball, start)| {
             let at = Variables::of(ball, start.position, start.velocity, 0.0);
             Vec3::new(formula.x.eval(&at), formula.y.eval(&at), 0.0).norm()
                 * match formula.acts {
@@ -172,8 +181,8 @@ fn driving(world: &World) -> f64 {
     sizes.filter(|size| size.is_finite()).fold(0.0, max)
 }
 
-/// The time between ticks for a world that states none.
-pub fn step(world: &World) -> f64 {
+/// The time between ticks for a world that states none, if anything in it has a time scale.
+pub fn step(world: &World) -> Option<f64> {
     /// The share of the longest stable step that is also accurate.
     const ACCURATE: f64 = 0.125;
     let (radius, speed, acceleration) =
@@ -209,9 +218,9 @@ pub fn step(world: &World) -> f64 {
     let steps = times.into_iter().map(|time| time / TICKS);
     let step = steps.chain(limits.into_iter().flatten().map(|limit| ACCURATE * limit));
     let [least, most] = Parameter::MAGNITUDES;
-    // Where nothing moves, any step serves.
+
     let mut choices = [step.fold(f64::INFINITY, min), passage(radius)].into_iter();
-    choices.find(|step| step.is_finite()).map_or(1.0, |step| step.clamp(least, most))
+    choices.find(|step| step.is_finite()).map(|step| step.clamp(least, most))
 }
 
 fn diagonal(Bounds { low, high }: Bounds) -> f64 {
@@ -264,9 +273,8 @@ pub fn soft_step(world: &World) -> Option<(f64, [&Ball; 2])> {
     };
     meeting().find(|ball| ball.is_soft())?;
     // Balls close at up to the fastest one's speed plus a typical one's, and may first fall.
-    let fastest = world.starts.iter().map(|start| start.velocity.norm()).fold(0.0, max);
-    let places = world.balls.iter().zip(world.starts.iter());
-    let region = places.fold(Bounds::EMPTY, |all, (ball, start)| {
+    let fastest = every_start(world).map(|(_, start)| start.velocity.norm()).fold(0.0, max);
+    let region = every_start(world).fold(Bounds::EMPTY, |all, (ball, start)| {
         all.with(Bounds::around(start.position, ball.radius))
     });
     let uniform = world.field.map_or(0.0, |field| field.uniform.norm());
@@ -295,15 +303,17 @@ pub fn soft_step(world: &World) -> Option<(f64, [&Ball; 2])> {
 /// The least √(r/a) at the closest approach of any body to one of the strongest sources, were the
 /// two alone.
 fn encounter_time(world: &World, law: &Law) -> f64 {
-    let source = |index: usize| (law.source)(&world.balls[index]);
-    let mut strongest: Vec<usize> = (0..world.balls.len()).collect();
-    strongest.sort_by(|&a, &b| source(b).abs().total_cmp(&source(a).abs()));
-    strongest.truncate(SOURCES);
-    let pairs = strongest.into_iter().flat_map(|a| (0..world.balls.len()).map(move |b| [a, b]));
-    let times = pairs.filter(|[a, b]| a != b).map(|pair| {
-        let [a, b] = pair.map(|index| &world.balls[index]);
-        let [from, to] = pair.map(|index| world.starts.of(index));
-        let coupling = source(pair[0]) * source(pair[1]) * (mobility(a) + mobility(b));
+    let source = law.source;
+    let mut strongest: Vec<(&Ball, Motion)> = Vec::new();
+    for start in every_start(world) {
+        let place =
+            strongest.partition_point(|other| source(other.0).abs() >= source(start.0).abs());
+        strongest.insert(place, start);
+        strongest.truncate(SOURCES);
+    }
+    let pairs = every_start(world).flat_map(|b| strongest.iter().map(move |&a| [a, b]));
+    let times = pairs.filter(|[a, b]| !std::ptr::eq(a.0, b.0)).map(|[(a, from), (b, to)]| {
+        let coupling = source(a) * source(b) * (mobility(a) + mobility(b));
         let (apart, velocity) =
             (flat(to.position - from.position), flat(to.velocity - from.velocity));
         let mut nearest = 0.0;

@@ -71,3 +71,8 @@ pub fn tidy(text: &str) -> Result<Cow<'_, str>, String> {
         text.into()
     })
 }
+
+/// Whether `path` has this extension, in any letter case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}

@@ -22,7 +22,7 @@ pub enum Format {
 impl Format {
     /// By the file's extension, in any letter case, or else by how its text begins.
     pub fn of(path: &Path, text: &str) -> Self {
-        let is = |name| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(name));
+        let is = |extension| super::text::has_extension(path, extension);
         let braced = text.trim_start_matches('\u{feff}').trim_start().starts_with('{');
         if is("json") || (braced && !is("toml")) { Self::Json } else { Self::Toml }
     }

@@ -268,10 +268,26 @@ fn product(text: &str) -> Result<([i32; 6], f64, i32), String> {
 }
 
 fn unit(name: &str) -> Result<&'static Unit, String> {
-    // Letter case is free, except where it could make milli of mega, or nanometres of newton metres.
+    // Letter case is free, except where it could make milli of mega, nanometres of newton metres, or an
+    // electron of the Earth.
     let case_matters = matches!(
         name,
-        "Mm" | "Mg" | "Ms" | "MC" | "Nm" | "Ns" | "meV" | "mPa" | "mpc" | "pC" | "pA"
+        "Mm" | "Mg"
+            | "Ms"
+            | "MC"
+            | "Nm"
+            | "Ns"
+            | "meV"
+            | "mPa"
+            | "mpc"
+            | "pC"
+            | "pA"
+            | "Pm"
+            | "Ps"
+            | "M_E"
+            | "M_e"
+            | "M_P"
+            | "M_p"
     );
     let spells = |known: &&str| {
         let singular = name.strip_suffix(['s', 'S']).filter(|_| known.len() >= 3);
@@ -281,6 +297,9 @@ fn unit(name: &str) -> Result<&'static Unit, String> {
     let exact = UNITS.iter().find(|unit| unit.0.contains(&name));
     exact.or_else(|| UNITS.iter().find(|unit| unit.0.iter().any(spells))).ok_or_else(|| {
         let hint = match nearest(name, UNITS.iter().flat_map(|unit| unit.0.iter().copied())) {
+            _ if case_matters => {
+                "letter case matters in this one, and docs/units.md lists them all".into()
+            }
             Some(near) => format!("did you mean `{near}`?"),
             None => "units are such as mm, in, g, oz, ms, deg, m/s, mph and rpm".into(),
         };

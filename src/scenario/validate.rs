@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 use super::words::{nearest, quoted};
 use super::{MAX_BALLS, placement, sandbox, scales, surroundings};
 use crate::math::boxes::Bounds;
-use crate::math::{Vec3, ZERO, finite, flat, largest, max};
+use crate::math::{Vec3, flat, largest, max};
 use crate::model::{
     Ball, Command, CushionModel, Effect, Error, Motion, MotionModel, Parameter, Physics, Profile,
-    Settings, World,
+    Settings, World, check,
 };
 
 /// The part of a scenario that a fault lies in.
@@ -41,6 +41,10 @@ pub struct Fault {
 impl Place {
     pub fn fault(self, key: &'static str, message: impl Into<String>) -> Fault {
         Fault { place: self, key, message: message.into() }
+    }
+
+    fn blame(self, checked: check::Checked) -> Result<(), Fault> {
+        checked.map_err(|(key, message)| self.fault(key, message))
     }
 }
 
@@ -91,6 +95,10 @@ pub fn parameter(parameter: Parameter, value: f64, place: Place) -> Result<(), F
 
 pub fn physics(physics: &Physics, profile: Profile, place: Place) -> Result<(), Fault> {
     physics.numbers().try_for_each(|(which, value)| parameter(which, value, place))?;
+    laws(physics, profile, place)
+}
+
+fn laws(physics: &Physics, profile: Profile, place: Place) -> Result<(), Fault> {
     if profile == Profile::Simple2d && physics.motion_model == MotionModel::Cloth {
         return Err(
             place.fault("motion_model", "simple2d has no cloth; motion_model must be \"free\"")
@@ -112,48 +120,24 @@ pub fn size(size: [f64; 2]) -> Result<(), Fault> {
     Err(Place::Table.fault("size", message))
 }
 
-/// Checks a value that may be zero but not negative.
 pub fn amount(key: &'static str, value: f64, place: Place) -> Result<(), Fault> {
-    let most = Parameter::MAGNITUDES[1];
-    if (0.0..=most).contains(&value) {
-        return Ok(());
-    }
-    Err(place.fault(key, format!("{key} must be zero or more (up to {most:e}), not {value:?}")))
+    place.blame(check::amount(key, value))
 }
 
-/// Checks a value that must be more than zero.
 pub fn positive(key: &'static str, value: f64, place: Place) -> Result<(), Fault> {
-    let [least, most] = Parameter::MAGNITUDES;
-    if (least..=most).contains(&value) {
-        return Ok(());
-    }
-    let message = format!("{key} must be positive (from {least:e} to {most:e}), not {value:?}");
-    Err(place.fault(key, message))
+    place.blame(check::positive(key, value))
 }
 
-pub fn between(
-    key: &'static str,
-    value: f64,
-    [low, high]: [f64; 2],
-    place: Place,
-) -> Result<(), Fault> {
-    if (low..=high).contains(&value) {
-        return Ok(());
-    }
-    Err(place.fault(key, format!("{key} must lie between {low} and {high}, not {value:?}")))
+pub fn between(key: &'static str, value: f64, range: [f64; 2], place: Place) -> Result<(), Fault> {
+    place.blame(check::between(key, value, range))
 }
 
-/// Checks a value that may have either sign.
 pub fn signed(key: &'static str, value: f64, place: Place) -> Result<(), Fault> {
-    vector(key, Vec3::repeat(value), place)
+    place.blame(check::signed(key, value))
 }
 
 pub fn vector(key: &'static str, value: Vec3, place: Place) -> Result<(), Fault> {
-    let most = Parameter::MAGNITUDES[1];
-    if finite(value) && largest(value) <= most {
-        return Ok(());
-    }
-    Err(place.fault(key, format!("{key} must be finite, and at most {most:e}")))
+    place.blame(check::vector(key, value))
 }
 
 fn movement(velocity: Vec3, spin: Vec3, profile: Profile, place: Place) -> Result<(), Fault> {
@@ -180,19 +164,8 @@ pub fn ball(ball: &Ball, motion: &Motion, profile: Profile, place: Place) -> Res
 
 /// The same, with nothing said of its id.
 pub fn numbers(ball: &Ball, motion: &Motion, profile: Profile, place: Place) -> Result<(), Fault> {
-    parameter(Parameter::Radius, ball.radius, place)?;
-    parameter(Parameter::Mass, ball.mass, place)?;
-    amount("temperature", ball.temperature, place)?;
-    ball.material.iter().try_for_each(|material| sandbox::material(material, place))?;
-    signed("charge", ball.charge, place)?;
-    signed("moment", ball.moment, place)?;
-    for (key, vector) in [("velocity", motion.velocity), ("spin", motion.spin)] {
-        if ball.pinned && vector != ZERO {
-            return Err(place.fault(key, format!("a pinned ball cannot move; remove its {key}")));
-        }
-    }
-    physics(&ball.physics, profile, place)?;
-    vector("position", motion.position, place)?;
+    place.blame(check::ball(ball, motion))?;
+    laws(&ball.physics, profile, place)?;
     movement(motion.velocity, motion.spin, profile, place)
 }
 

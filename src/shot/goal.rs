@@ -78,7 +78,7 @@ impl Goal {
             }),
             Clause::Hit(balls) => fates.any(|(ball, fate)| fate.hit && among(balls, ball)),
             Clause::HitFirst(balls) => outcome.first_contact.is_some_and(|ball| among(balls, ball)),
-            Clause::Scratch => struck.is_some_and(|fate| !fate.state.in_play()),
+            Clause::Scratch => struck.is_some_and(|fate| fate.left_play()),
             Clause::Miscue => outcome.miscue,
             Clause::Cushions(least) => struck.is_some_and(|fate| fate.cushions >= *least),
             Clause::CushionAfterContact => outcome.cushions_after_contact > 0,

@@ -20,6 +20,13 @@ pub struct Fate {
     pub hit: bool,
 }
 
+impl Fate {
+    /// Whether it dropped, even if a command then put it back, or ended off the table.
+    pub(crate) fn left_play(&self) -> bool {
+        self.pocket.is_some() || !self.state.in_play()
+    }
+}
+
 /// What came of a shot.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

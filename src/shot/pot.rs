@@ -41,7 +41,7 @@ enum Attempt {
 struct Pot<'a> {
     shooter: &'a Shooter,
     pair: Pair<'a>,
-    pocket: usize,
+    pocket: u32,
     hole: Vec3,
     /// From the ball to the hole.
     path: Vec3,
@@ -50,13 +50,13 @@ struct Pot<'a> {
 impl Shooter {
     /// The same stroke, aimed to pot `ball` directly in the pocket with this number. The aim is the middle
     /// of the range that does so. It is an error if there is none.
-    pub fn aim_to_pot(&self, strike: Strike, ball: &str, pocket: usize) -> Result<Strike, Error> {
+    pub fn aim_to_pot(&self, strike: Strike, ball: &str, pocket: u32) -> Result<Strike, Error> {
         Pot::new(self, ball, pocket)?.aim(strike)
     }
 
     /// As [`aim_to_pot`](Self::aim_to_pot), but it also chooses the speed: a gentle one, and one that
     /// keeps the struck ball on the table if any that it tries does.
-    pub fn find_pot(&self, strike: Strike, ball: &str, pocket: usize) -> Result<Strike, Error> {
+    pub fn find_pot(&self, strike: Strike, ball: &str, pocket: u32) -> Result<Strike, Error> {
         let pot = Pot::new(self, ball, pocket)?;
         let least = pot.least_speed(Strike { speed: 1.0, ..strike })?;
         let mut best: Option<Result<Strike, Error>> = None;
@@ -83,10 +83,10 @@ impl Shooter {
 }
 
 impl<'a> Pot<'a> {
-    fn new(shooter: &'a Shooter, ball: &str, pocket: usize) -> Result<Self, Error> {
-        shooter.check_pocket(pocket)?;
+    fn new(shooter: &'a Shooter, ball: &str, pocket: u32) -> Result<Self, Error> {
+        shooter.check_pocket(pocket as usize)?;
         let pair = Pair::new(shooter, ball)?;
-        let hole = shooter.start.world().table().pockets[pocket].centre;
+        let hole = shooter.start.world().table().pockets[pocket as usize].centre;
         let path = hole - centre(&shooter.start, pair.target);
         Ok(Self { shooter, pair, pocket, hole, path })
     }
@@ -123,7 +123,7 @@ impl<'a> Pot<'a> {
 
     fn aim(&self, strike: Strike) -> Result<Strike, Error> {
         let start = &self.shooter.start;
-        let reach = start.world().table().pockets[self.pocket].radius + self.pair.span();
+        let reach = start.world().table().pockets[self.pocket as usize].radius + self.pair.span();
         let (towards, half) = (bearing(self.path), libm::atan(reach / self.path.norm()));
         let full = bearing(self.pair.line());
         let sending = |direction: f64| {
@@ -207,7 +207,7 @@ impl<'a> Pot<'a> {
                 !hit && shooter.met(&event).is_some() && apart > self.pair.span() + retreat;
             match event {
                 Event { partner: Some(Partner::Pocket(pocket)), .. } if involves(target) => {
-                    let right = hit && pocket as usize == self.pocket;
+                    let right = hit && pocket == self.pocket;
                     return Ok(if right { Attempt::Potted } else { Attempt::Missed });
                 }
                 _ if astray || distance > nearest + retreat => break,

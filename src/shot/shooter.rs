@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::batch::{Halt, halted, is_time_to_ask};
 use super::outcome::{Outcome, Scorer};
 use crate::engine::{Limits, Simulation, Stop};
-use crate::model::{Command, Error, MotionState, Strike, World};
+use crate::model::{Command, Error, Motion, MotionState, Strike, World};
 use crate::scenario::words::{nearest, printable, quoted};
 
 /// A position and the ball to strike in it. Shots never change it.
@@ -23,7 +23,7 @@ pub struct Shooter {
 
 impl Shooter {
     /// Shots at the ball with this id. They take the place of the world's last strike on that ball, at its
-    /// time. If it has none, they are played at time zero.
+    /// time. If it has none, they are played at time zero, in place of any motion that it starts with.
     pub fn new(world: &World, ball: &str) -> Result<Self, Error> {
         let own = world.commands.iter().enumerate().rev().find_map(|(place, entry)| match entry {
             (time, Command::Strike { ball: id, strike }) if id == ball => {
@@ -31,10 +31,20 @@ impl Shooter {
             }
             _ => None,
         });
-        let Some((place, time, strike)) = own else {
-            return Self::from_simulation(&Simulation::new(world), ball);
-        };
+        let time = own.map_or(0.0, |(_, time, _)| time);
+        if world.until.is_some_and(|until| until <= time) {
+            return Err(Error::Refused(format!(
+                "the end time must be later than the strike, at {time:?} s"
+            )));
+        }
         let mut world = world.clone();
+        let Some((place, _, strike)) = own else {
+            if let Some(index) = world.balls.iter().position(|own| own.id == ball) {
+                let start = &mut world.starts.whole_mut()[index];
+                *start = Motion::at_rest(start.position);
+            }
+            return Self::from_simulation(&Simulation::new(&world), ball);
+        };
         Arc::make_mut(&mut world.commands).remove(place);
         let mut sim = Simulation::new(&world);
         let mut earlier = place;
@@ -42,7 +52,7 @@ impl Shooter {
             earlier -= usize::from(sim.command().is_some());
         }
         if time > sim.time() {
-            sim.run_until(time)?;
+            sim.run_up_to(time)?;
         }
         Ok(Self { planned: Some(strike), ..Self::from_simulation(&sim, ball)? })
     }

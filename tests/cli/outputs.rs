@@ -106,14 +106,54 @@ fn a_run_that_fails_to_start_leaves_files_alone() {
 }
 
 #[test]
-fn a_closed_pipe_stops_the_run_quietly() {
+fn a_closed_pipe_ends_a_command_quietly_unless_it_has_other_outputs() {
     let desk = Desk::new();
-    let mut child =
-        desk.command("run random-150 --until 1e6 --events - --segments s.jsonl").spawn().unwrap();
-    BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
-    assert!(desk.lines("s.jsonl").len() > 150);
+    let first_line_of = |arguments: &str| {
+        let mut child = desk.command(arguments).spawn().unwrap();
+        BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(0), "{arguments}");
+        output.stderr
+    };
+    assert!(first_line_of("run random-150 --until 1e6 --events -").is_empty());
+    assert!(first_line_of("run gas --until 2 --events - --record g.carom").is_empty());
+    assert_eq!(desk.json("replay g.carom")["time"], 2.0);
+    first_line_of("sweep draw --speed 1:2:3000 --goal scratch --map m.svg -o -");
+    assert!(desk.read("m.svg").contains("</svg>"));
+}
+
+#[test]
+fn only_lines_of_json_share_standard_output_with_the_final_state() {
+    for output in ["--record", "--measure"] {
+        Desk::new().refuses(
+            &format!("run draw --until 1 {output} - --json"),
+            "standard output is already used",
+        );
+    }
+}
+
+#[test]
+fn no_output_replaces_a_file_that_the_scenario_reads() {
+    let (desk, bodies) = (Desk::new(), "id,x,y\ncue,1,0.5\n");
+    desk.write("b.csv", bodies);
+    desk.write("s.toml", "fill = [{ kind = 'csv', path = 'b.csv' }]");
+    for command in ["export s.toml -o", "run s.toml --events", "sweep s.toml --speed 1 -o"] {
+        desk.refuses(&format!("{command} b.csv"), "already used");
+    }
+    assert_eq!(desk.read("b.csv"), bodies);
+}
+
+#[test]
+fn an_export_that_fails_keeps_its_rows_so_far() {
+    let desk = Desk::new();
+    desk.write(
+        "s.toml",
+        "profile = 'simple2d'\nuntil = 4\ntable.edges = 'open'\nfield.step = 0.01
+         ball = [{ position = [0, 0] }]\nformula = [{ x = 'sqrt(3.005 - t)' }]",
+    );
+    let outcome = desk.carom("export s.toml --rate 10 -o o.csv");
+    assert!(outcome.status == 2 && outcome.err.contains("no finite value"), "{}", outcome.err);
+    assert_eq!(desk.read("o.csv").lines().count(), 1 + 31);
 }
 
 #[cfg(unix)]

@@ -108,3 +108,15 @@ fn a_scratched_cue_ball_can_be_put_back_and_struck_again() {
         "the second shot",
     );
 }
+
+#[test]
+fn a_ball_that_is_added_is_checked_as_one_in_a_file_is() {
+    let mut sim = carom::Simulation::new(&carom::World::load("draw").unwrap());
+    let mut ball = carom::Ball::new("new", 0.03, 0.2, carom::Physics::POOL);
+    let mut material = carom::Material::RIGID;
+    material.specific_heat = -1.0;
+    ball.material = Some(material.into());
+    let motion = carom::Motion::at_rest(carom::Vec3::new(0.2, 0.2, 0.03));
+    let refusal = sim.apply(carom::Command::Add { ball, motion }).unwrap_err();
+    assert!(refusal.to_string().contains("specific_heat"), "{refusal}");
+}

@@ -73,9 +73,10 @@ fn diff_finds_the_first_difference_and_no_other() {
     assert_eq!(places(longer), [Place::State(events.len() as u64)]);
 
     let added = events.iter().position(|event| event.time == 0.5).unwrap() as u64 + 1;
-    let [later] = &diff(edited("velocity = [0.3, 0]", "velocity = [0.31, 0]"))[..] else {
+    let [worlds, later] = &diff(edited("velocity = [0.3, 0]", "velocity = [0.31, 0]"))[..] else {
         panic!()
     };
+    assert!(matches!(&worlds.rows[..], [[name, ..]] if name.starts_with("command")), "{worlds}");
     assert_eq!(later.place, Place::Event(added));
     assert!(later.rows.contains(&["\"late\" velocity.x", "0.3", "0.31"].map(String::from)));
 

@@ -1,9 +1,9 @@
 //! A scenario and its recordings from each format version, which must always open.
 //!
-//! They are played, and never simulated: the digests are those of the runs that wrote them, whatever the
+//! They are played without simulating: the digests are those of the runs that wrote them, whatever the
 //! physics has become since.
 
-use carom::record::{Detail, FORMAT_VERSION, Recording};
+use carom::record::{Detail, FORMAT_VERSION, Recording, Verdict};
 use carom::{EventKind, Stop, World};
 
 struct Sample {
@@ -53,12 +53,24 @@ fn every_format_version_still_plays() {
     }
 }
 
+/// If this fails, the physics or what the solvers remember has changed: raise `PHYSICS_REVISION`.
+#[test]
+fn a_sample_of_this_physics_revision_simulates_to_the_same_bits() {
+    let sandbox = &include_bytes!("samples/v1-sandbox.carom")[..];
+    for bytes in
+        SAMPLES.iter().flat_map(|sample| [sample.full, sample.checkpoints]).chain([sandbox])
+    {
+        let verdict = Recording::from_bytes(bytes).unwrap().verify();
+        assert!(matches!(verdict, Verdict::Same(1..) | Verdict::Revised(_)), "{verdict}");
+    }
+}
+
 #[test]
 fn every_part_of_a_world_still_plays_from_version_1() {
     let mut recording =
         Recording::from_bytes(&include_bytes!("samples/v1-sandbox.carom")[..]).unwrap();
     for (time, digest) in
-        [(0.5, "cdda5c53ba55eba6f8b2e118dad06fc4"), (0.25, "ddfa2d258dbf49745fe6db924a1f1e44")]
+        [(0.5, "8e81bcebabd20add8f3a737ebe946277"), (0.25, "574bc6754b74d6124ef3d30af8dc0009")]
     {
         recording.seek(time).unwrap();
         assert_eq!(recording.state().digest(), digest);

@@ -42,7 +42,7 @@ fn one_balls_events_are_visited_in_both_directions() {
     }
     let last = present(&timeline);
     assert_eq!(timeline.next_event_of(&id, 40.0).unwrap(), None);
-    assert_eq!(timeline.previous_event_of("nobody").unwrap(), None);
+
     assert_eq!(present(&timeline), last);
 
     timeline.seek(40.0).unwrap();
@@ -133,4 +133,11 @@ fn places_outside_the_run_are_refused() {
     assert!(timeline.seek_event(0).unwrap_err().to_string().contains("begins after"));
     assert!(timeline.seek_event(u64::MAX).unwrap_err().to_string().contains("ends with"));
     assert!(timeline.simulation().at_rest());
+}
+
+#[test]
+fn the_events_of_an_unknown_ball_are_not_searched_for() {
+    let mut timeline = Timeline::new(Simulation::new(&World::load("gas").unwrap()));
+    assert!(timeline.next_event_of("typo", f64::INFINITY).is_err());
+    assert!(timeline.previous_event_of("typo").is_err());
 }

@@ -39,7 +39,7 @@ fn each_has_a_description_and_expectations() {
     assert!(curated().count() >= 60);
     for (name, scenario) in curated() {
         assert!(!scenario.description().is_empty(), "{name} has no description");
-        assert!(scenario.expectations() > 0, "{name} expects nothing");
+        assert!(scenario.expectation_count() > 0, "{name} expects nothing");
     }
 }
 

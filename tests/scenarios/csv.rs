@@ -94,3 +94,11 @@ fn a_bad_cell_names_its_line_and_column() {
         assert_says(&error, "", &["bodies.csv", words[0], words[1]]);
     }
 }
+
+#[test]
+fn a_remark_is_the_header_only_if_no_plain_line_is() {
+    let clean = load(CLEAN, "").unwrap();
+    for text in [format!("# x, y, then the rest\n{CLEAN}"), format!("# {CLEAN}")] {
+        assert_same(load(text, "").unwrap().world(), clean.world());
+    }
+}

@@ -25,6 +25,7 @@ fn true_claims_hold_and_false_ones_fail() {
     let claims = [
         ("ball = 'a'; position = [1, #]", "0", "1e-8", "position y of ball \"a\" is 0"),
         ("ball = 'a'; position = [1, 0, #]", "0.125", "0", "position z"),
+        ("ball = 'a'; x = '1001 mm'; within = #", "'2 mm'", "'0.5 mm'", "within 5e-4"),
         ("ball = 'b'; velocity = [#, 0]", "1", "2", "velocity x of ball \"b\" is 1, not 2"),
         ("ball = 'b'; spin = #", "3", "[1, 0, 3]", "spin x"),
         ("ball = 'b'; state = #", "'moving'", "'rolling'", "is moving, not rolling"),

@@ -188,3 +188,12 @@ fn presets_combine_as_documented() {
         &world("table.preset = 'carom'"),
     );
 }
+
+#[test]
+fn a_lattice_is_centred_on_the_size_of_an_open_table() {
+    let text =
+        "table = { edges = 'open', size = [10, 4] }\nfill = [{ kind = 'lattice', columns = 1 }]";
+    let position =
+        carom::Simulation::new(&carom::World::from_toml(text).unwrap()).state().balls[0].position;
+    assert_eq!([position.x, position.y], [5.0, 2.0]);
+}

@@ -115,3 +115,11 @@ fn balls_that_start_on_each_other_are_parted_with_a_warning() {
     assert!(balls.iter().all(|ball| ball.position.x >= 25.0 && ball.position.y <= 275.0));
     assert_eq!(read(MAP).warnings(), [""; 0]);
 }
+
+#[test]
+fn a_file_with_equals_signs_is_known_for_a_map() {
+    let (text, folder) = (include_str!("two-shapes.txt"), tempfile::tempdir().unwrap());
+    let path = folder.path().join("map.txt");
+    std::fs::write(&path, text.replace(':', " =")).unwrap();
+    assert!(Scenario::load(path).unwrap().world() == Scenario::from_map(text).unwrap().world());
+}

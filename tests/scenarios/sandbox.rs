@@ -122,3 +122,24 @@ fn a_material_is_a_starting_point_that_other_keys_override() {
     let own = ball("mass = 2; e_ball = 0.5; young = 'auto'");
     assert_eq!((own.mass, own.physics.e_ball, own.material().young), (2.0, 0.5, Some(200e9)));
 }
+
+#[test]
+fn the_default_step_heeds_a_ball_that_a_command_adds() {
+    let step = |planet: &str| {
+        let text = format!(
+            "profile = 'simple2d'\nuntil = 60\ntable.edges = 'open'\nfield.gravity.constant = 1
+             [[ball]]\nposition = [0, 0]\nmass = 1\npinned = true
+             {planet}\nposition = [1, 0]\nvelocity = [0, 1]\nmass = 0.001"
+        );
+        carom::World::from_toml(&text).unwrap().field().unwrap().step
+    };
+    assert_eq!(step("[[command]]\nkind = 'add'\nball = 'p'"), step("[[ball]]"));
+    assert!((step("[[ball]]") - 1.0 / 32.0).abs() < 1e-12);
+}
+
+#[test]
+fn a_ball_with_a_preset_keeps_the_switches_of_its_world() {
+    let text = "physics = { hop = false, collisions = false }\nball = [{ position = [1, 1], preset = 'ice' }]";
+    let physics = carom::World::from_toml(text).unwrap().balls()[0].physics.clone();
+    assert!(!physics.hop && !physics.collisions);
+}

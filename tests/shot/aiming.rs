@@ -128,7 +128,7 @@ fn ninety_nine_in_a_hundred_random_pots_go_in() {
         for (world, pocket) in random_pots(preset, seed).take(1000) {
             let shooter = Shooter::new(&world, "cue").unwrap();
             let aim = if choose_speed { Shooter::find_pot } else { Shooter::aim_to_pot };
-            match aim(&shooter, stroke, "9", pocket) {
+            match aim(&shooter, stroke, "9", pocket as u32) {
                 Ok(strike) => {
                     assert_eq!(
                         pocket_of(struck(&world, strike), 1),

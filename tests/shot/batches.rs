@@ -171,3 +171,47 @@ fn wild_noise_still_gives_possible_strokes_and_bad_noise_is_refused() {
     assert_refused(shooter.chances(&[strike], &goal, &wild.with_aim(-1.0)), "noise in aim");
     assert_refused(shooter.chances(&[strike], &goal, &Noise::new(0, 1)), "at least one trial");
 }
+
+fn with_cue(rest: &str) -> World {
+    World::from_toml(&format!(
+        "table.preset = 'american-9ft'\n[[ball]]\nid = 'cue'\nposition = [0.5, 0.5]\n{rest}"
+    ))
+    .unwrap()
+}
+
+#[test]
+fn the_planned_strike_comes_before_all_else_at_its_time() {
+    let strike = "[[strike]]\nball = 'cue'\ntime = 1\nspeed = 0.4\n";
+    let others = [
+        "[[command]]\nkind = 'set'\ntime = 1\nparameter = 'mass'\nvalue = 0.3",
+        "[field]\nstep = 0.25\nspeed_limit = 0.3",
+    ];
+    for other in others {
+        let world = with_cue(&format!("{strike}{other}"));
+        let (shooter, mut sim) = (Shooter::new(&world, "cue").unwrap(), Simulation::new(&world));
+        sim.run().unwrap();
+        let outcome = shooter.play(shooter.planned().unwrap()).unwrap();
+        assert_eq!(outcome.balls[0].position, sim.state().balls[0].position, "{other}");
+    }
+}
+
+#[test]
+fn a_shot_takes_the_place_of_a_starting_velocity() {
+    let play =
+        |rest| Shooter::new(&with_cue(rest), "cue").unwrap().play(Strike::new(1.0, 0.3)).unwrap();
+    assert_eq!(play("velocity = [8, 0]\nspin = 5"), play(""));
+}
+
+#[test]
+fn a_strike_after_the_end_is_refused() {
+    let text = "until = 0.5\nball = [{ id = 'cue', position = [1, 1] }]\nstrike = [{ ball = 'cue', time = 1, speed = 1 }]";
+    assert_refused(Shooter::new(&World::from_toml(text).unwrap(), "cue"), "later than the strike");
+}
+
+#[test]
+fn a_scratch_counts_though_the_ball_is_put_back() {
+    let world = with_cue("[[command]]\nkind = 'move'\ntime = 5\nball = 'cue'\nposition = [1, 0.5]");
+    let shooter = Shooter::new(&world, "cue").unwrap();
+    let outcome = shooter.play(Strike::new(1.0, -0.75 * std::f64::consts::PI)).unwrap();
+    assert!(outcome.balls[0].state.in_play() && shooter.goal("scratch").unwrap().met(&outcome));
+}

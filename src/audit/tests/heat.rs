@@ -40,7 +40,7 @@ fn an_impact_makes_as_much_heat_as_it_loses() {
 fn a_bath_warms_only_the_ball_within_it() {
     let after = |occupied, temperature| {
         let bath = Effect::Thermal { temperature: 393.0, rate: std::f64::consts::LN_2 };
-        let zones = vec![Zone::new(Shape::Circle { centre: [1.0, 0.5], radius: 1.0 }, bath)];
+        let zones = vec![Zone::new(Shape::Circle { center: [1.0, 0.5], radius: 1.0 }, bath)];
         let mut stream =
             sandboxed(&[glide(0.0, 0.0, 0.0)], Sandbox { zones, ..Sandbox::default() });
         stream.auditor = stream.auditor.after(0, occupied, &[]);

@@ -8,7 +8,7 @@ const INERT: Effect = Effect::Null { gravity: true, charge: true, magnetism: tru
 /// Each is crossed along y = 0.5 from x = 1 to x = 2.
 const SHAPES: [Shape; 2] = [
     Shape::Rect { low: [1.0, 0.0], high: [2.0, 1.0] },
-    Shape::Circle { centre: [1.5, 0.5], radius: 0.5 },
+    Shape::Circle { center: [1.5, 0.5], radius: 0.5 },
 ];
 
 /// One ball. Each crossing has a time, a kind, and maybe a new segment.

@@ -5,7 +5,7 @@ mod map;
 mod rows;
 
 use std::f64::consts::TAU;
-use std::io::{self, Write};
+use std::io::Write;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use indicatif::HumanCount;
 
-use super::output::{Output, Outputs, closed, note, print_with};
+use super::output::{Output, Outputs, finished, note, print_with};
 use super::progress::Bar;
 use super::{Status, interrupt, seconds};
 use crate::model::{Command, Error, Strike, World};
@@ -63,7 +63,7 @@ pub struct Sweep {
     at: Option<String>,
     /// Count it instead from the aim that pots that ball in this pocket (0 to 5, anticlockwise from the origin)
     #[arg(long, value_name = "N", requires = "at")]
-    pocket: Option<usize>,
+    pocket: Option<u32>,
     /// What counts as success, such as "pot 9, no scratch"
     #[arg(long, value_name = "TEXT")]
     goal: Option<String>,
@@ -107,7 +107,8 @@ enum Part {
 
 impl Sweep {
     pub fn execute(&self) -> Result<Status, Error> {
-        let shooter = self.shooter()?;
+        let scenario = super::load(&self.scenario)?;
+        let shooter = self.shooter(scenario.world().clone())?;
         let goal = self.goal.as_deref().map(|text| shooter.goal(text)).transpose()?;
         let noise =
             self.noise.map(|noise| Noise { trials: self.trials.get(), seed: self.seed, ..noise });
@@ -120,7 +121,8 @@ impl Sweep {
             positions: self.positions,
         };
 
-        let mut outputs = Outputs::beside(&self.scenario);
+        let mut outputs = Outputs::beside(&self.scenario, Some(&scenario));
+        outputs.several = self.map.is_some() || self.best.is_some();
         let mut map =
             self.map.as_deref().map(|path| self.open_map(path, &grid, &mut outputs)).transpose()?;
         let plain = (self.best.is_none() && map.is_none()).then_some(Path::new("-"));
@@ -149,8 +151,7 @@ impl Sweep {
             written = written.and_then(|()| out.as_mut().map_or(Ok(()), Write::flush));
         }
         let status = match (written, swept) {
-            (Err(error), _) if closed(&error) => return Ok(Status::Success),
-            (Err(error), _) => return Err(failed(error)),
+            (failed @ Err(_), _) => return finished(failed).map(|()| Status::Success),
             (_, Err(_)) if interrupt::pressed() => Status::Interrupted,
             (_, swept) => swept.map(|()| Status::Success)?,
         };
@@ -166,7 +167,7 @@ impl Sweep {
             let drawing = map.draw(&self.title(), &self.origin(), noise.is_some(), first);
             let bytes =
                 if format == Format::Svg { drawing.svg().into_bytes() } else { drawing.png()? };
-            file.write_all(&bytes).and_then(|()| file.flush()).map_err(failed)?;
+            finished(file.write_all(&bytes).and_then(|()| file.flush()))?;
         }
         if goal.is_some() {
             note(format_args!(
@@ -224,20 +225,14 @@ impl Sweep {
         })
     }
 
-    fn shooter(&self) -> Result<Shooter, Error> {
-        let mut world = World::load(&self.scenario)?;
+    fn shooter(&self, mut world: World) -> Result<Shooter, Error> {
         world.until = self.until.or(world.until);
         let struck = world.commands.iter().rev().find_map(|(_, command)| match command {
             Command::Strike { ball, .. } => Some(ball.as_str()),
             _ => None,
         });
         let shooter = Shooter::new(&world, self.ball.as_deref().or(struck).unwrap_or("cue"))?;
-        let time = shooter.simulation().time();
-        if self.until.is_some_and(|until| until <= time) {
-            return Err(Error::Refused(format!(
-                "--until must be later than the strike, at {time:?} s"
-            )));
-        }
+
         Ok(self.threads.into_iter().fold(shooter, Shooter::with_threads))
     }
 
@@ -305,8 +300,4 @@ impl Sweep {
             (None, _) => String::new(),
         }
     }
-}
-
-fn failed(error: io::Error) -> Error {
-    Error::Io(error.to_string())
 }

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use ordered_float::OrderedFloat;
 
 use super::grid::{PARAMETERS, numbers};
-use crate::cli::export::text_cell;
+use crate::cli::output::text_cell;
 use crate::model::Strike;
 use crate::shot::{Goal, Outcome, Shooter};
 
@@ -77,7 +77,7 @@ impl Columns<'_> {
             list(outcome.first_contact.into_iter().map(id).collect()),
             list(outcome.pocketed().map(id).collect()),
             list(pockets.map(|pocket| pocket.to_string()).collect()),
-            u8::from(!struck.state.in_play()),
+            u8::from(struck.left_play()),
             struck.cushions,
             outcome.time
         );

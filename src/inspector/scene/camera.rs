@@ -12,8 +12,7 @@ use crate::render::outline::Region;
 pub const TANGENT: f64 = 0.268;
 /// Endless cloth is seen from lower down than a table is, where jumps show better.
 const PITCHES: [f64; 2] = [0.6, 0.95];
-/// An unbounded world of up to this many balls is kept in view as it moves.
-const FEW: usize = 32;
+use crate::render::look::FEW;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Follow {

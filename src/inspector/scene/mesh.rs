@@ -34,7 +34,7 @@ fn at([x, y]: [f64; 2], z: f64) -> Vec3 {
 }
 
 fn circle([x, y]: [f64; 2], radius: f64) -> Vec<[f64; 2]> {
-    outline::zone(&crate::model::Shape::Circle { centre: [x, y], radius })
+    outline::zone(&crate::model::Shape::Circle { center: [x, y], radius })
 }
 
 impl Mesh {

@@ -28,7 +28,7 @@ pub fn obstacle(pen: &Pen, obstacle: &Obstacle, color: Color32) {
     let Some(&first) = obstacle.points.first() else { return };
     let width = pen.lens.size(level(first), 2.0 * obstacle.radius);
     if obstacle.points.len() == 1 {
-        let rim = crate::model::Shape::Circle { centre: first, radius: obstacle.radius };
+        let rim = crate::model::Shape::Circle { center: first, radius: obstacle.radius };
         pen.fill(&outline::zone(&rim), color);
     }
     pen.outline(&obstacle.points, obstacle.closed, Stroke::new(width.max(2.0), color));
@@ -95,7 +95,7 @@ pub fn beneath(pen: &Pen, snap: &Snapshot, wants: &Wants, editing: bool) {
             pen.ghosts(&forecast.ghosts);
         }
         None => {
-            pen.paths(&snap.future, 1.2, 0.8, snap.future.len() <= 32);
+            pen.paths(&snap.future, 1.2, 0.8, snap.future.len() <= crate::render::look::FEW);
             pen.ghosts(&snap.ghosts);
         }
     }

@@ -1,5 +1,6 @@
 //! Changes to a world.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::math::ZERO;
@@ -94,11 +95,32 @@ fn subject(command: &Command) -> Option<&str> {
     }
 }
 
-/// Takes out the other balls, with their bonds and the commands that name them.
+/// Turns the first command that moves each ball that has `dropped` into one that adds it.
+pub fn respot_by_adding(world: &mut World, dropped: impl Fn(usize) -> bool) {
+    for (_, own) in world.balls.iter().enumerate().filter(|(index, _)| dropped(*index)) {
+        for (_, command) in Arc::make_mut(&mut world.commands) {
+            if let Command::Move { ball, position } = command
+                && own.id == *ball
+            {
+                let mut motion = Motion::at_rest(*position);
+                motion.position.z = position.z.max(own.radius);
+                *command = Command::Add { ball: own.clone(), motion };
+                break;
+            }
+        }
+    }
+}
+
+/// Takes out the other balls, with their bonds, and the commands that name them until their ids are used again.
 pub fn keep_balls(world: &mut World, keep: impl Fn(usize) -> bool) {
     let (kept, gone): (Vec<usize>, Vec<usize>) = (0..world.balls.len()).partition(|&i| keep(i));
+    let mut missing: BTreeSet<&str> = gone.iter().map(|&index| world.balls[index].id()).collect();
+    kept.iter().for_each(|&index| _ = missing.remove(world.balls[index].id()));
     Arc::make_mut(&mut world.commands).retain(|(_, command)| {
-        subject(command).is_none_or(|id| gone.iter().all(|&index| world.balls[index].id != id))
+        if let Command::Add { ball, .. } = command {
+            missing.remove(ball.id());
+        }
+        subject(command).is_none_or(|id| !missing.contains(id))
     });
     Arc::make_mut(&mut world.sandbox).bonds.retain_mut(|bond| {
         let places = bond.balls.map(|ball| kept.binary_search(&(ball as usize)));

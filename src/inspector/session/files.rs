@@ -1,14 +1,14 @@
 //! Opening and saving.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, Seek, Write};
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::run::Run;
 use crate::engine::{Limits, Simulation};
 use crate::model::{Error, World};
-use crate::record::{Detail, Recorder, Recording};
+use crate::record::{Detail, Recorder, is_recording};
 use crate::scenario::Scenario;
 use crate::scenario::words::printable;
 
@@ -51,6 +51,8 @@ pub struct Document {
     pub description: String,
     /// Unless it is a recording.
     pub origin: Option<Scenario>,
+    /// Where its file is, if it has one.
+    pub folder: Option<PathBuf>,
     pub run: Run,
 }
 
@@ -58,17 +60,23 @@ pub fn name_of(path: &Path) -> String {
     printable(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 
+/// The folder that holds the file at `path`, if there is such a file.
+pub fn folder_of(path: &Path) -> Option<PathBuf> {
+    let file = std::path::absolute(path).ok().filter(|file| file.is_file())?;
+    file.parent().map(Into::into)
+}
+
 impl Document {
     /// Opens a built-in scenario by name, or a scenario, map or recording.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let name = name_of(path);
-        if Kind::of(path) == Some(Kind::Recording) || Recording::open(path).is_ok() {
-            let run = Run::recorded(path.into())?;
+        let (name, folder) = (name_of(path), folder_of(path));
+        if is_recording(path) {
+            let run = Run::recorded(path)?;
             let whole = run.playhead.recording().is_some_and(|tape| tape.stop().is_some());
             let description = if whole { "A recording." } else { "A recording that is cut short." };
-            return Ok(Self { name, description: description.into(), origin: None, run });
+            return Ok(Self { name, description: description.into(), origin: None, folder, run });
         }
-        Scenario::load(path).map(|scenario| Self::of(name, scenario))
+        Scenario::load(path).map(|scenario| Self { folder, ..Self::of(name, scenario) })
     }
 
     /// A world of one ball at rest.
@@ -93,7 +101,13 @@ impl Document {
 
     fn of(name: String, scenario: Scenario) -> Self {
         let run = Run::live(Simulation::new(scenario.world()));
-        Self { name, description: scenario.description().into(), origin: Some(scenario), run }
+        Self {
+            name,
+            description: scenario.description().into(),
+            origin: Some(scenario),
+            folder: None,
+            run,
+        }
     }
 }
 
@@ -144,10 +158,13 @@ pub fn save(run: &Run, origin: Option<&Scenario>, path: &Path, kind: Kind) -> Re
             whole = all;
             out.write_all(text.as_bytes()).map_err(failed)
         }),
-        (Kind::Recording, Some(file)) => File::open(file)
-            .and_then(|mut file| std::io::copy(&mut file, &mut out))
-            .map(drop)
-            .map_err(failed),
+        (Kind::Recording, Some(file)) => {
+            let mut file: &File = file;
+            file.rewind()
+                .and_then(|()| std::io::copy(&mut file, &mut out))
+                .map(drop)
+                .map_err(failed)
+        }
         (Kind::Recording, None) => record(run, &mut out),
     };
     let saved = written.and_then(|()| {

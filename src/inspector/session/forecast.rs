@@ -8,8 +8,7 @@ use crate::model::{Ball, Command, Event, EventKind, Profile, World};
 use crate::render::look::{Paint, Rgb};
 use crate::render::trail::{Leg, Trail};
 
-/// Up to this many balls have long paths.
-const FEW: usize = 32;
+use crate::render::look::FEW;
 /// The segments that go into all the paths of one kind.
 const MOST_PIECES: usize = 30_000;
 const MOST_GHOSTS: usize = 12;

@@ -139,7 +139,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(Document { name, description, origin, run }: Document) -> Self {
+    pub fn new(Document { name, description, origin, run, .. }: Document) -> Self {
         let warnings = origin.iter().flat_map(Scenario::warnings).take(3).cloned();
         let warning = warnings.reduce(|all, next| all + "\n" + &next).map(News::Notice);
         Self {

@@ -1,6 +1,6 @@
 //! One version of a run: a playhead, a scout that goes ahead of it, and what they have seen.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -25,8 +25,8 @@ pub struct Run {
     pub start: (u64, f64),
     /// The commands that were given during the run, with their times.
     given: Vec<(f64, Command)>,
-    /// The file of a recording.
-    pub file: Option<PathBuf>,
+    /// The file of a recording, kept open in case another is saved in its place.
+    pub file: Option<std::fs::File>,
     /// The seconds of the run that pass in one second of watching, at normal speed.
     pub pace: f64,
     /// Why the scout can go no further.
@@ -38,10 +38,11 @@ impl Run {
         Self::new(Cursor::live(Timeline::new(sim)))
     }
 
-    pub fn recorded(path: PathBuf) -> Result<Self, Error> {
-        let open = || Ok::<_, Error>(Cursor::new(Source::Recorded(Recording::open(&path)?.into())));
+    pub fn recorded(path: &Path) -> Result<Self, Error> {
+        let open = || Ok::<_, Error>(Cursor::new(Source::Recorded(Recording::open(path)?.into())));
         let (run, scout) = (Self::new(open()?), open()?);
-        Ok(Self { scout: Some(scout), file: Some(path), ..run })
+        let file = std::fs::File::open(path).map_err(|error| Error::Io(error.to_string()))?;
+        Ok(Self { scout: Some(scout), file: Some(file), ..run })
     }
 
     fn new(playhead: Cursor) -> Self {
@@ -186,7 +187,11 @@ impl Run {
         let bonds = world.sandbox.bonds.iter().enumerate();
         let whole = bonds.filter(|(index, _)| !self.has_snapped(*index)).map(|(_, b)| *b).collect();
         Arc::make_mut(&mut world.sandbox).bonds = whole;
-        edit::keep_balls(&mut world, |index| cursor.segments().of(index).state.in_play());
+        let state = |index: usize| cursor.segments().of(index).state;
+        edit::respot_by_adding(&mut world, |index| {
+            !state(index).in_play() && state(index) != crate::MotionState::Removed
+        });
+        edit::keep_balls(&mut world, |index| state(index).in_play());
         world
     }
 

@@ -279,10 +279,9 @@ impl Session {
         let mut bodies = Vec::with_capacity(cursor.balls().len());
         bodies.extend(existing.map(|(index, (ball, segment))| {
             let Motion { mut position, velocity, spin } = segment.at(time);
-            let distance = |pocket: &Vec3| (pocket - position).norm();
+
             if segment.state == MotionState::Pocketed
-                && let Some(pocket) =
-                    table.pockets().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+                && let Some(pocket) = table.nearest_pocket(position)
             {
                 let share = ((time - segment.start) / DROP).min(1.0);
                 position = position.lerp(&pocket, 0.7 * share.sqrt());

@@ -121,3 +121,41 @@ fn a_recording_of_an_edited_run_ends_where_that_did() {
     recording.seek_end().unwrap();
     assert_eq!((recording.state().digest(), window.snap().bodies.len()), (window.digest(), 2));
 }
+
+#[test]
+fn saving_begins_in_the_folder_of_the_file_that_was_opened() {
+    let mut window = Window::open("break");
+    let folder = window.path("elsewhere");
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join("a.toml"), THREE).unwrap();
+    window.drop_file(&folder.join("a.toml"));
+    window.press_with(Modifiers::COMMAND, Key::S);
+    window.enter("b");
+    assert!(folder.join("b.toml").exists());
+}
+
+#[test]
+fn a_recording_is_saved_as_it_was_opened() {
+    use crate::inspector::session::files::{Kind, save};
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] = ["a.carom", "b.carom"].map(|name| folder.path().join(name));
+    let bytes = Simulation::new(&World::load("draw").unwrap()).checkpoint();
+    std::fs::write(&first, &bytes).unwrap();
+    let [opened, other] =
+        [&first, std::path::Path::new("jump")].map(|path| Document::open(path).unwrap());
+    save(&other.run, None, &first, Kind::Recording).unwrap();
+    save(&opened.run, None, &second, Kind::Recording).unwrap();
+    assert!(std::fs::read(second).unwrap() == bytes);
+}
+
+#[test]
+fn the_present_keeps_the_respot_of_a_ball_that_has_dropped() {
+    let mut run = Document::open("command-respot".as_ref()).unwrap().run;
+    while run.advance(10.0).unwrap().unwrap().kind != crate::EventKind::Pocket {}
+    let ends = [run.scenario(), run.present()].map(|world| {
+        let mut sim = Simulation::new(&World::from_toml(&world.to_toml()).unwrap());
+        sim.run().unwrap();
+        sim.state().balls.iter().filter(|ball| ball.state.in_play()).count()
+    });
+    assert_eq!(ends[0], ends[1]);
+}

@@ -133,8 +133,13 @@ fn playing_stops_where_the_audit_fails() {
     crate::inspector::session::edit::set_physics(&mut world, |physics| physics.e_cushion = 1.5);
     let mut window = Window::of(THREE);
     let run = crate::inspector::session::Run::live(Simulation::new(&world));
-    let document =
-        Document { name: "faulty".into(), description: String::new(), origin: None, run };
+    let document = Document {
+        name: "faulty".into(),
+        description: String::new(),
+        origin: None,
+        folder: None,
+        run,
+    };
     *window.app_mut() = App::new(&window.harness.ctx.clone(), document, Gpu::default(), false);
     window.settle();
     window.click("Break on…");

@@ -102,7 +102,7 @@ impl Draw {
 
     fn shape(&self, from: Vec3, to: Vec3) -> Shape {
         if self.round {
-            Shape::Circle { centre: planar(from), radius: (to - from).norm() }
+            Shape::Circle { center: planar(from), radius: (to - from).norm() }
         } else {
             Shape::Rect { low: planar(from.inf(&to)), high: planar(from.sup(&to)) }
         }
@@ -166,7 +166,8 @@ impl App {
     }
 
     fn add_ball(&mut self, snap: &Snapshot, position: Vec3, velocity: Vec3) {
-        let first = if snap.bodies.len() > 32 { snap.bodies.len() } else { 1 };
+        let first =
+            if snap.bodies.len() > crate::render::look::FEW { snap.bodies.len() } else { 1 };
         let id = (first..)
             .map(|number| number.to_string())
             .find(|id| !snap.names.contains(id))

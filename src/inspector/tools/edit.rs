@@ -55,7 +55,7 @@ pub fn bond_ids(snap: &Snapshot, bond: &Bond) -> [String; 2] {
 
 fn zone_handles(shape: &Shape) -> Vec<[f64; 2]> {
     match *shape {
-        Shape::Circle { centre: [x, y], radius } => vec![[x + radius, y]],
+        Shape::Circle { center: [x, y], radius } => vec![[x + radius, y]],
         Shape::Rect { .. } => outline::zone(shape),
     }
 }
@@ -64,11 +64,11 @@ fn moved_zone(shape: Shape, handle: Option<usize>, by: Vec3) -> Shape {
     let shifted = |point| planar(level(point) + by);
     match (shape, handle) {
         (Shape::Rect { low, high }, None) => Shape::Rect { low: shifted(low), high: shifted(high) },
-        (Shape::Circle { centre, radius }, None) => {
-            Shape::Circle { centre: shifted(centre), radius }
+        (Shape::Circle { center: centre, radius }, None) => {
+            Shape::Circle { center: shifted(centre), radius }
         }
-        (Shape::Circle { centre, radius }, Some(_)) => {
-            Shape::Circle { centre, radius: (radius + by.x).abs() }
+        (Shape::Circle { center: centre, radius }, Some(_)) => {
+            Shape::Circle { center: centre, radius: (radius + by.x).abs() }
         }
         (Shape::Rect { .. }, Some(corner)) => {
             let corners = zone_handles(&shape);

@@ -200,7 +200,7 @@ impl Shape {
     fn new(shape: model::Shape) -> Self {
         match shape {
             model::Shape::Rect { low, high } => Self::Rect(low, high),
-            model::Shape::Circle { centre, radius } => Self::Circle(centre, radius),
+            model::Shape::Circle { center: centre, radius } => Self::Circle(centre, radius),
         }
     }
 
@@ -210,7 +210,7 @@ impl Shape {
                 model::Shape::Rect { low: numbers(low)?, high: numbers(high)? }
             }
             Self::Circle(centre, radius) => {
-                model::Shape::Circle { centre: numbers(centre)?, radius: number(radius)? }
+                model::Shape::Circle { center: numbers(centre)?, radius: number(radius)? }
             }
         })
     }

@@ -183,8 +183,8 @@ impl Checkpoint {
         if frame.balls.len() != self.segments.len() {
             return Err("its balls and their segments differ in number".into());
         }
-        frame.segments =
-            self.segments.iter().map(|s| s.read(at.time, codes)).collect::<Read<_>>()?;
+        let segments = self.segments.iter().map(|s| s.read(at.time, codes));
+        frame.segments = model::Segments::in_full(segments.collect::<Read<_>>()?);
         Ok((frame, self.engine))
     }
 }

@@ -61,7 +61,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
     builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok)
 }
 
-/// A cell without the quotes that follow a space, which the reader leaves, or a spreadsheet's apostrophe.
+/// A cell without the quotes that follow a space, which the reader leaves.
 fn bare(cell: &str) -> &str {
     cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell).trim()
 }
@@ -141,9 +141,11 @@ impl Reader<'_> {
                 (has("x") && has("y")).then_some((skipped + 1, delimiter, record))
             })
         };
-        let Some((top, delimiter, headings)) =
-            text.lines().take(MOST_TITLES).enumerate().find_map(header)
-        else {
+        // A remark may be the header, as NumPy writes it, unless a plain line is.
+        let lines = || text.lines().take(MOST_TITLES).enumerate();
+        let plain =
+            lines().filter(|(_, line)| !line.trim_start().starts_with('#')).find_map(header);
+        let Some((top, delimiter, headings)) = plain.or_else(|| lines().find_map(header)) else {
             return Err(
                 "line 1: there is no header row; it names the columns, at least `x` and `y`".into(),
             );

@@ -81,6 +81,12 @@ impl Region {
                 place.fault("rect", "rect must be two opposite corners of a finite rectangle")
             );
         }
+
+        if self.inside == Some(true) && !room.world.obstacles().iter().any(is_polygon) {
+            let message =
+                "there is no polygon to be inside; add a closed obstacle of three points or more";
+            return Err(place.fault("polygons", message));
+        }
         let mut packing =
             PI * radii.iter().map(|radius| radius * radius).sum::<f64>() / (size[0] * size[1]);
         if let Some(wanted) = self.packing {
@@ -104,6 +110,10 @@ impl Region {
         })?;
         Ok(points.into_iter().map(|point| space.in_world(point)).collect())
     }
+}
+
+fn is_polygon(obstacle: &crate::model::Obstacle) -> bool {
+    obstacle.closed && obstacle.points.len() > 2
 }
 
 /// A rectangle to be filled with discs. Its points are measured from its corner.
@@ -158,7 +168,7 @@ impl Space<'_> {
             |index| {
                 let edge = &obstacles.edges[index as usize];
                 let ([a, b], shape) = (edge.ends, &obstacles.list[edge.obstacle as usize]);
-                let counts = (index as usize) < originals && shape.closed && shape.points.len() > 2;
+                let counts = (index as usize) < originals && is_polygon(shape);
                 odd ^= counts
                     && (a.y > at.y) != (b.y > at.y)
                     && ((b - a).cross(&(at - a)).z > 0.0) == (b.y > a.y);
@@ -171,8 +181,12 @@ impl Space<'_> {
     fn points(&self, packing: f64, random: &mut Random) -> Option<Vec<[f64; 2]>> {
         let count = self.radii.len();
         if !self.collides() {
-            let draws = (0..1000 * count).map(|_| self.draw(0.0, random));
-            let points: Vec<_> = draws.filter(|&point| self.free(point, 0.0)).take(count).collect();
+            // It gives up as soon as under a thousandth of the draws have been free.
+            let (mut points, mut draws) = (Vec::new(), 0);
+            while points.len() < count && draws < 1000 * count.min(points.len() + 100) {
+                points.extend(Some(self.draw(0.0, random)).filter(|&point| self.free(point, 0.0)));
+                draws += 1;
+            }
             return (points.len() == count).then_some(points);
         }
         if 2.0 * self.largest > min(self.size[0], self.size[1]) {

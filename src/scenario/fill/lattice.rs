@@ -18,14 +18,18 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub(super) fn points(&self, room: &Room) -> Result<Vec<[f64; 2]>, Fault> {
+    pub(super) fn points(
+        &self,
+        room: &Room,
+        area: Option<[f64; 2]>,
+    ) -> Result<Vec<[f64; 2]>, Fault> {
         let spacing = self.spacing.unwrap_or(2.0 * room.model.radius);
         validate::positive("spacing", spacing, room.place)?;
         let [columns, rows] = self.counts;
         let shift = if self.hexagonal && rows > 1 { 0.5 } else { 0.0 };
         let pitch = [spacing, if self.hexagonal { spacing * 0.75f64.sqrt() } else { spacing }];
         let span = [columns as f64 - 1.0 + shift, rows as f64 - 1.0];
-        let table = room.world.table.size.unwrap_or_default();
+        let table = area.unwrap_or_default();
         let [x, y] = self.origin.unwrap_or([0, 1].map(|k| 0.5 * (table[k] - span[k] * pitch[k])));
         let point = |site: usize| {
             let (column, row) = (site % columns, site / columns);

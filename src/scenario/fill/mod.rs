@@ -89,7 +89,7 @@ impl Fill {
         let room = Room { world, others: Neighbours::of(world), model: &model, place };
         let points = match &self.layout {
             Layout::Gas(region) => region.points(&room, area, &mut radii, &mut random)?,
-            Layout::Lattice(grid) => grid.points(&room)?,
+            Layout::Lattice(grid) => grid.points(&room, area)?,
             Layout::Orbits(orbits) => orbits.points(&room, &radii, &mut random)?,
             Layout::Listed(_) => Vec::new(),
         };

@@ -26,9 +26,9 @@ pub(super) fn is_remark(text: &str) -> bool {
 
 /// Whether `text` has the line that counts a map's balls.
 pub fn is_map(text: &str) -> bool {
-    text.split(['\n', '\r'])
-        .take(200)
-        .any(|line| line.split_once(':').is_some_and(|(label, _)| same(label.trim(), "players")))
+    text.split(['\n', '\r']).take(200).any(|line| {
+        line.split_once([':', '=']).is_some_and(|(label, _)| same(label.trim(), "players"))
+    })
 }
 
 /// The usual label that `label` is a spelling of.
@@ -297,6 +297,7 @@ pub fn scenario(text: &str) -> Read<Scenario> {
         description: String::new(),
         world,
         expectations: Vec::new(),
+        files: Vec::new(),
         warnings: warning.into_iter().collect(),
         window: Some(window),
     })

@@ -5,6 +5,7 @@ use crate::model::{EventKind, MotionState, World};
 use crate::scenario::expect::{Bounds, Claim, Conserved, Expectation, Measure, Moment, Vector};
 use crate::scenario::keys;
 use crate::scenario::tree::{Problem, Value};
+use crate::scenario::units::Dimension;
 use crate::scenario::validate::{every_ball, unknown_ball};
 use crate::scenario::words::{advice, quoted, same};
 
@@ -13,9 +14,9 @@ const WITHIN: f64 = 1e-9;
 
 /// The error that an entry allows.
 #[derive(Clone, Copy)]
-enum Allowed {
-    /// In the scenario's units.
-    Within(f64),
+enum Allowed<'a> {
+    /// In the units of each claim.
+    Within(Option<Field<'a>>),
     /// Of the value, or of a vector's length.
     Share(f64),
 }
@@ -37,21 +38,16 @@ fn expectation(section: &Section, world: &World, line: usize) -> Read<Expectatio
         let known = every_ball(world).any(|ball| ball.id == id);
         if known { Ok(id) } else { Err(field.problem(unknown_ball(world, &id))) }
     };
-    let margin = |field: Field| match field.number()? {
-        margin if margin >= 0.0 => Ok(margin),
-        _ => Err(field.problem("must be zero or more")),
-    };
     let allowed = match (section.get("within"), section.get("percent")) {
         (Some(_), Some(percent)) => {
             return Err(percent.problem("give `within` or `percent`, not both"));
         }
-        (Some(within), None) => Allowed::Within(margin(within)?),
+        (within, None) => Allowed::Within(within),
         // "2 %" has already been read as 0.02.
         (None, Some(percent)) if percent.text().is_ok_and(|text| text.contains('%')) => {
-            Allowed::Share(margin(percent)?)
+            Allowed::Share(margin(percent, Dimension::PURE)?)
         }
-        (None, Some(percent)) => Allowed::Share(margin(percent)? / 100.0),
-        (None, None) => Allowed::Within(WITHIN),
+        (None, Some(percent)) => Allowed::Share(margin(percent, Dimension::PURE)? / 100.0),
     };
     if let (Some(_), Some(group)) = (section.get("ball"), section.get("group")) {
         return Err(group.problem("give `ball` or `group`, not both"));
@@ -66,6 +62,7 @@ fn expectation(section: &Section, world: &World, line: usize) -> Read<Expectatio
         let message = format!("`expect` claims nothing; add one of: {}", names.join(", "));
         return Err(Problem::new(section.node.at, message));
     }
+    refuse_idle_keys(section, &claims)?;
     Ok(Expectation {
         line,
         moment: moment(section, world)?,
@@ -74,6 +71,32 @@ fn expectation(section: &Section, world: &World, line: usize) -> Read<Expectatio
         relative_to: section.optional("relative_to", id)?,
         claims,
     })
+}
+
+fn margin(field: Field, dimension: Dimension) -> Read<f64> {
+    match field.quantity(dimension)? {
+        _ if field.is_celsius() => {
+            Err(field.problem("is a difference of temperatures; give it in K"))
+        }
+        margin if margin >= 0.0 => Ok(margin),
+        _ => Err(field.problem("must be zero or more")),
+    }
+}
+
+/// A key that none of the claims heeds would seem to say what is never checked.
+fn refuse_idle_keys(section: &Section, claims: &[Claim]) -> Read<()> {
+    let first = |names: [&str; 2]| names.into_iter().find_map(|name| section.get(name));
+    let of_ball = keys::OF_BALL.iter().any(|key| section.get(key.name).is_some());
+    if let Some(field) = first(["ball", "relative_to"]).filter(|_| !of_ball) {
+        return Err(field.problem("has no effect, as every claim here is about the whole world"));
+    }
+    let sums = claims.iter().all(|claim| matches!(claim, Claim::Conserves(..)));
+    match first(["within", "group"]).filter(|_| sums) {
+        Some(field) => Err(field.problem(
+            "has no effect on `conserves`, which is of the whole world and takes `percent`",
+        )),
+        None => Ok(()),
+    }
 }
 
 fn moment(section: &Section, world: &World) -> Read<Moment> {
@@ -94,24 +117,28 @@ fn moment(section: &Section, world: &World) -> Read<Moment> {
 
 /// Adds what `field` claims, if it is a claim.
 fn claim(field: Field, section: &Section, allowed: Allowed, claims: &mut Vec<Claim>) -> Read<()> {
-    let unit = field.key.kind.dimension().map_or(1.0, |kind| section.source.units.scale(kind));
-    let near = |value: f64, size: f64| match allowed {
-        Allowed::Within(within) => Bounds::Near(value, within * unit),
-        Allowed::Share(share) => Bounds::Near(value, share * size.abs()),
+    let dimension = field.key.kind.dimension().unwrap_or(Dimension::PURE);
+    let near = |value: f64, size: f64| -> Read<Bounds> {
+        let within = match allowed {
+            Allowed::Within(Some(within)) => margin(within, dimension)?,
+            Allowed::Within(None) => WITHIN * section.source.units.scale(dimension),
+            Allowed::Share(share) => share * size.abs(),
+        };
+        Ok(Bounds::Near(value, within))
     };
     let mut components = |vector, values: &[Option<f64>]| {
         let size = values.iter().flatten().map(|value| value * value).sum::<f64>().sqrt();
-        let given = values.iter().enumerate().filter_map(|(axis, value)| Some((axis, (*value)?)));
-        claims.extend(
-            given.map(|(axis, v)| Claim::Number(Measure::Component(vector, axis), near(v, size))),
-        );
+        for (axis, value) in (0..).zip(values).filter_map(|(axis, value)| Some((axis, (*value)?))) {
+            claims.push(Claim::Number(Measure::Component(vector, axis), near(value, size)?));
+        }
+        Ok(())
     };
     let point = || field.point().map(|([x, y], z)| [Some(x), Some(y), z]);
     let measure = match field.key.name {
-        "position" => return point().map(|point| components(Vector::Position, &point)),
-        "velocity" => return point().map(|point| components(Vector::Velocity, &point)),
-        "momentum" => return point().map(|point| components(Vector::Momentum, &point)),
-        "center_of_mass" => return point().map(|point| components(Vector::Centre, &point)),
+        "position" => return point().and_then(|point| components(Vector::Position, &point)),
+        "velocity" => return point().and_then(|point| components(Vector::Velocity, &point)),
+        "momentum" => return point().and_then(|point| components(Vector::Momentum, &point)),
+        "center_of_mass" => return point().and_then(|point| components(Vector::Centre, &point)),
         "conserves" => {
             let share = if let Allowed::Share(share) = allowed { share } else { WITHIN };
             return field.items().try_for_each(|item| {
@@ -119,7 +146,9 @@ fn claim(field: Field, section: &Section, allowed: Allowed, claims: &mut Vec<Cla
             });
         }
         "spin" => {
-            return field.axial().map(|w| components(Vector::Spin, &[w.x, w.y, w.z].map(Some)));
+            return field
+                .axial()
+                .and_then(|w| components(Vector::Spin, &[w.x, w.y, w.z].map(Some)));
         }
         "state" => {
             return field.choice(MotionState::ALL).map(|state| claims.push(Claim::State(state)));
@@ -154,7 +183,7 @@ fn claim(field: Field, section: &Section, allowed: Allowed, claims: &mut Vec<Cla
                 (min, max) => Bounds::Between(min, max),
             }
         }
-        _ => field.number().map(|value| near(value, value))?,
+        _ => field.number().and_then(|value| near(value, value))?,
     };
     claims.push(Claim::Number(measure, bounds));
     Ok(())

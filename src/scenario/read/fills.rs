@@ -69,6 +69,7 @@ impl Context {
                 let special = path.metadata().is_ok_and(|found| !found.is_file());
                 let text =
                     if special { Err("this is not a file".into()) } else { text::read(&path) };
+                source.files.borrow_mut().push(path.clone());
                 (field, printable(&path.to_string_lossy()), text)
             }
         };

@@ -24,7 +24,8 @@ use properties::overrides;
 use section::{Field, Read, Section, Source};
 
 pub fn scenario(root: &Node, text: &str, folder: &Path) -> Read<Scenario> {
-    let si = Source { text, units: System::SI, folder };
+    let files = &Default::default();
+    let si = Source { text, units: System::SI, folder, files };
     let top = Section::open(root, "", keys::SCENARIO, &si)?;
     let units = top.optional("units", |field| units(&field.section()?))?.unwrap_or(System::SI);
     let source = Source { units, ..si };
@@ -63,6 +64,7 @@ pub fn scenario(root: &Node, text: &str, folder: &Path) -> Read<Scenario> {
         expectations: expectations::read(&top, &world, text)?,
         world,
         warnings,
+        files: files.take(),
         window: top.optional("map", |field| window(&field.section()?))?,
     })
 }
@@ -187,7 +189,7 @@ fn rack(section: &Section) -> Read<Rack> {
 
 fn strike(section: &Section) -> Read<Command> {
     let mut strike = Strike::new(0.0, 0.0);
-    for (name, value) in super::write::strike_keys(&mut strike) {
+    for (name, value) in super::keys::strike_keys(&mut strike) {
         *value = section.optional(name, Field::number)?.unwrap_or(*value);
     }
     Ok(Command::Strike { ball: section.need("ball")?.text()?, strike })

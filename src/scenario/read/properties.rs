@@ -21,9 +21,14 @@ impl Context {
             }
             fields.push(field);
         }
+        let usual = &*self.defaults.physics;
         let base = match fields.iter().find(|field| field.key.name == "preset") {
-            Some(preset) => preset.choice(PhysicsPreset::ALL)?.physics(self.profile),
-            None => Physics::clone(&self.defaults.physics),
+            Some(preset) => Physics {
+                collisions: usual.collisions,
+                hop: usual.hop,
+                ..preset.choice(PhysicsPreset::ALL)?.physics(self.profile)
+            },
+            None => usual.clone(),
         };
         let own = overrides(&fields, base)?;
         Ok(Own { physics: own.physics.filter(|own| *own != self.defaults.physics), ..own })

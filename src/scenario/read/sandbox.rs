@@ -32,7 +32,7 @@ fn zone(section: &Section) -> Read<Zone> {
     let shape = match (section.get("rect"), section.get("center").or(section.get("radius"))) {
         (Some(_), Some(other)) => return Err(other.problem("give `rect` or a circle, not both")),
         (None, Some(_)) => Shape::Circle {
-            centre: section.need("center")?.pair()?,
+            center: section.need("center")?.pair()?,
             radius: section.need("radius")?.number()?,
         },
         (_, None) => {
@@ -55,7 +55,8 @@ fn zone(section: &Section) -> Read<Zone> {
         },
         "vortex" => Effect::Vortex { radial: number("radial")?, tangential: number("tangential")? },
         _ => {
-            let named = |field: Field| field.items().map(|item| item.choice(&[0, 1, 2])).collect();
+            let named =
+                |field: Field| field.items().map(|item| item.choice(&[0, 1, 2, 1, 2])).collect();
             let off: Vec<_> = section.optional("off", named)?.unwrap_or(vec![0, 1, 2]);
             let [gravity, charge, magnetism] = [0, 1, 2].map(|force| off.contains(&force));
             Effect::Null { gravity, charge, magnetism }
@@ -88,7 +89,7 @@ fn link(section: &Section, context: &Context) -> Read<Link> {
         return Err(field.problem("only kind = \"chain\" has beads"));
     }
     let mut model = Bond { slack, ..Bond::spring([0; 2], 0.0, 0.0) };
-    for (name, value) in crate::scenario::write::bond_keys(&mut model) {
+    for (name, value) in crate::scenario::keys::bond_keys(&mut model) {
         *value = section.number(name, *value)?;
     }
     if model.amplitude != 0.0 {
@@ -115,11 +116,12 @@ fn thermal(section: &Section) -> Read<Thermal> {
 }
 
 fn fracture(section: &Section) -> Read<Fracture> {
-    let count = |field: Field| Ok(field.whole()?.max(1).try_into().unwrap_or(u32::MAX));
+    let count = |field: Field| Ok(field.whole()?.try_into().unwrap_or(u32::MAX));
     let usual = Fracture::new(section.optional("smallest", Field::stated)?.unwrap_or(0.0));
     Ok(Fracture {
         fragments: section.optional("fragments", count)?.unwrap_or(usual.fragments),
-        most_bodies: section.optional("most_bodies", count)?.unwrap_or(0),
+        // Zero stands for a limit that was left out.
+        most_bodies: section.optional("most_bodies", count)?.map_or(0, |most| most.max(1)),
         ..usual
     })
 }

@@ -17,6 +17,8 @@ pub struct Source<'a> {
     pub units: System,
     /// Where the files that it names are.
     pub folder: &'a Path,
+    /// Those that have been read.
+    pub files: &'a std::cell::RefCell<Vec<std::path::PathBuf>>,
 }
 
 /// A table whose keys are all known.

@@ -4,7 +4,7 @@ mod sandbox;
 
 use std::fmt::{Display, Write};
 
-pub use sandbox::bond_keys;
+use super::keys::strike_keys;
 
 use super::ball::Defaults;
 use super::{Scenario, TablePreset, WorldBuilder, color, keys, scales};
@@ -83,23 +83,6 @@ impl Scenario {
         }
         out.0
     }
-}
-
-/// Each key of a stroke, with its value.
-pub fn strike_keys(strike: &mut Strike) -> [(&'static str, &mut f64); 9] {
-    let Strike { speed, aim, elevation, side, top, cue_mass, end_mass, e_tip, miscue_limit } =
-        strike;
-    [
-        ("speed", speed),
-        ("aim", aim),
-        ("elevation", elevation),
-        ("side", side),
-        ("top", top),
-        ("cue_mass", cue_mass),
-        ("end_mass", end_mass),
-        ("e_tip", e_tip),
-        ("miscue_limit", miscue_limit),
-    ]
 }
 
 /// `text` in quotes. TOML has JSON's escapes, and needs one more.

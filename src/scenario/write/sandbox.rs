@@ -3,18 +3,7 @@
 use super::{Toml, string};
 use crate::model::{Bond, Effect, Fracture, Material, Shape, Thermal, World, Zone};
 
-/// The keys of a bond that always have a number, with their values.
-pub fn bond_keys(bond: &mut Bond) -> [(&'static str, &mut f64); 6] {
-    let Bond { stiffness, damping, exponent, amplitude, period, phase, .. } = bond;
-    [
-        ("stiffness", stiffness),
-        ("damping", damping),
-        ("exponent", exponent),
-        ("amplitude", amplitude),
-        ("period", period),
-        ("phase", phase),
-    ]
-}
+use crate::scenario::keys::bond_keys;
 
 impl Toml {
     pub(super) fn sandbox(&mut self, world: &World) {
@@ -67,7 +56,7 @@ impl Toml {
         self.text("kind", kind);
         match zone.shape {
             Shape::Rect { low, high } => self.plain("rect", format_args!("{:?}", [low, high])),
-            Shape::Circle { centre, radius } => {
+            Shape::Circle { center: centre, radius } => {
                 self.plain("center", format_args!("{centre:?}"));
                 self.number("radius", radius);
             }

@@ -2,19 +2,14 @@
 
 use std::time::Instant;
 
-use carom::{PairForce, Simulation, World};
+use carom::{Simulation, World};
 use serde_json::json;
 
 use crate::disc;
 use crate::peer::Peer;
+use crate::worlds::galaxy;
 
 const THETA: f64 = 0.5;
-
-fn world(count: usize, theta: f64) -> World {
-    let mut field = disc::field(theta);
-    field.gravity = Some(PairForce::new(1.0));
-    disc::world(&disc::bodies(count), field)
-}
 
 /// The least seconds that a step takes, on one thread and on two.
 fn time(world: &World, repeats: usize) -> [f64; 2] {
@@ -49,24 +44,17 @@ fn time_rebound(mut rebound: Peer, count: usize) -> f64 {
 
 pub fn run() {
     let ms = |seconds: f64| format!("{:.1} ms", 1e3 * seconds);
-    let usual = world(100_000, THETA);
+    let usual = galaxy(100_000, THETA);
     let [one, two] = time(&usual, 20);
     let theirs = Peer::start("PEER_PYTHON", Some("rebound_peer.py")).map(|rebound| {
         let theirs = time_rebound(rebound, 100_000);
         (format!("REBOUND's force pass: {}", ms(theirs)), theirs / one)
     });
-    let [error, _] = disc::errors(&usual, &disc::accelerations(&world(100_000, 0.0)));
+    let [error, _] = disc::errors(&usual, &disc::accelerations(&galaxy(100_000, 0.0)));
     let ours = format!("{}, rms error {:.2}%", ms(one), 100.0 * error);
     crate::row("Field step, 100000 bodies", ours, theirs);
     crate::row("The same on two threads", ms(two), Some(("One thread".into(), one / two)));
-    let ([large, _], expected) = (time(&world(1_000_000, THETA), 3), 12.0 * one);
+    let ([large, _], expected) = (time(&galaxy(1_000_000, THETA), 3), 12.0 * one);
     let theirs = (format!("N log N: {}", ms(expected)), expected / large);
     crate::row("Field step, 1000000 bodies", ms(large), Some(theirs));
-    for count in [100_000, 1_000_000] {
-        let world = world(count, THETA);
-        let bytes =
-            allocation_counter::measure(|| _ = Simulation::new(&world).step().unwrap()).bytes_max;
-        let ours = format!("{} bytes a body", bytes / count as u64);
-        crate::row(format!("Field step, {count} bodies, the engine's peak heap"), ours, None);
-    }
 }

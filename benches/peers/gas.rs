@@ -1,28 +1,18 @@
-//! Gases: collisions a second and bytes a disc, beside the figures of Smallenburg's event-driven code.
+//! Gases: collisions a second , beside the figures of Smallenburg's event-driven code.
 
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::f64::consts::TAU;
 use std::fmt::Write;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
 use carom::{EventKind, Limits, Simulation, World};
 
-/// That code cannot be installed. These are its millions of collisions a second and its bytes a disc, reduced
+use crate::worlds::{dense, gas};
+
+/// That code cannot be installed. These are its millions of collisions a second, reduced
 /// to two dimensions, on an AMD EPYC core on which pooltool's break takes 83 ms.
 const STATED_RATES: [(usize, Option<f64>); 4] =
     [(1_000, Some(1.8)), (10_000, Some(1.6)), (100_000, Some(0.5)), (1_000_000, None)];
-const STATED_BYTES: f64 = 384.0;
-
-fn gas(count: usize, rest: &str) -> World {
-    let fill = format!("kind = 'gas', count = {count}, radius = 0.5, mass = 1, rms_speed = 1.4142");
-    World::from_toml(&format!("profile = 'simple2d'\nfill = [{{ {fill} }}]\n{rest}")).unwrap()
-}
-
-/// Elastic discs that cover half of a periodic box.
-fn dense(count: usize) -> World {
-    let side = (count as f64 * FRAC_PI_2).sqrt();
-    gas(count, &format!("table = {{ size = [{side}, {side}], edges = 'periodic' }}"))
-}
 
 /// Millions of collisions a second: the best of five stretches, once each disc has had a few.
 fn rate(world: &World) -> f64 {
@@ -83,16 +73,6 @@ pub fn run() {
         let ours = rate(&dense(count));
         let theirs = stated.map(|rate| (format!("Smallenburg, as stated: {rate}"), ours / rate));
         crate::row(format!("{count} discs"), per_second(ours), theirs);
-    }
-    for count in [100_000, 1_000_000] {
-        let run = || _ = Simulation::new(&dense(count)).run_until(0.05).unwrap();
-        let ours = allocation_counter::measure(run).bytes_max as f64 / count as f64;
-        let theirs = (format!("Smallenburg, as stated: {STATED_BYTES}"), STATED_BYTES / ours);
-        crate::row(
-            format!("{count} discs, peak heap"),
-            format!("{ours:.0} bytes a disc"),
-            Some(theirs),
-        );
     }
     clutter();
 }

@@ -8,6 +8,7 @@ mod gas;
 mod peer;
 mod pile;
 mod shots;
+mod worlds;
 
 use std::fmt::Display;
 

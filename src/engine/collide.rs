@@ -60,7 +60,7 @@ impl Simulation {
 
     /// Starts a ball on `motion`, less any part of its velocity that is only the impact's rounding.
     #[inline]
-    pub(super) fn leave_impact(&mut self, index: usize, mut motion: Motion) {
+    fn leave_impact(&mut self, index: usize, mut motion: Motion) {
         let former = self.scene.segments.view(index).velocity;
         let noise = 0.1 * self.scene.settings().speed_noise(largest(former));
         motion.velocity = motion.velocity.map(|part| if part.abs() <= noise { 0.0 } else { part });

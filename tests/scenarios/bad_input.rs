@@ -42,6 +42,7 @@ const CASES: &[(&str, &[&str])] = &[
     ("@; [[expect]]; >ball = 'cue'; energy = 0", &["no effect"]),
     ("@; [[expect]]; conserves = 'mass'; >within = 1", &["no effect", "percent"]),
     ("@; [[expect]]; x = 1; >within = '1 kg'", &["a length is needed"]),
+    ("@; [[expect]]; at_rest = true; >within = -1", &["zero or more"]),
     ("@; >mass = '0,17 kg'", &["decimal point"]),
     ("@; >mass = '1e999 kg'", &["finite"]),
     ("@; >mass = true", &["mass", "expected a mass"]),

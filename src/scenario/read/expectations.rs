@@ -63,6 +63,10 @@ fn expectation(section: &Section, world: &World, line: usize) -> Read<Expectatio
         return Err(Problem::new(section.node.at, message));
     }
     refuse_idle_keys(section, &claims)?;
+    // A claim that uses it has read it in its own units.
+    if !claims.iter().any(|claim| matches!(claim, Claim::Number(_, Bounds::Near(..)))) {
+        section.optional("within", |within| margin(within, Dimension::PURE))?;
+    }
     Ok(Expectation {
         line,
         moment: moment(section, world)?,

@@ -1,4 +1,4 @@
-//! Gases: collisions a second , beside the figures of Smallenburg's event-driven code.
+//! Gases: collisions a second, beside the figures of Smallenburg's event-driven code.
 
 use std::f64::consts::TAU;
 use std::fmt::Write;

@@ -60,7 +60,7 @@ impl Export {
                 }
             };
             let (times, balls) = (self.from.unwrap_or(0.0)..=end, sim.balls().len());
-            return self.write(Some(&scenario), (times, balls), |time| {
+            return self.write(Some(&scenario), times, balls, |time| {
                 sim.run_until(time).map(|_| Some(sim.state()))
             });
         }
@@ -77,13 +77,14 @@ impl Export {
         };
         // Either end may be out of range, and that must be known before the output changes.
         sample(*times.end()).and(sample(*times.start()))?;
-        self.write(None, (times, balls), sample)
+        self.write(None, times, balls, sample)
     }
 
     fn write(
         &self,
         scenario: Option<&Scenario>,
-        (times, balls): (RangeInclusive<f64>, usize),
+        times: RangeInclusive<f64>,
+        balls: usize,
         mut sample: impl FnMut(f64) -> Result<Option<State>, Error>,
     ) -> Result<Status, Error> {
         let (from, until) = (*times.start(), *times.end());
@@ -104,9 +105,12 @@ impl Export {
             if written.is_err() {
                 break;
             }
-            // A run that fails keeps its rows so far.
-            let state = sample(time).inspect_err(|_| _ = (done > 0).then(|| out.flush()))?;
-            written = state.map_or(Ok(()), |state| write_rows(&mut out, &state));
+            let state = sample(time);
+            if state.is_err() && done > 0 {
+                // A run that fails keeps its rows so far, and its own error is the one to report.
+                let _ = out.flush();
+            }
+            written = state?.map_or(Ok(()), |state| write_rows(&mut out, &state));
             bar.show(Some((time - from) / (until - from)), || format!("{time:.3} s"));
         }
         finished(written.and_then(|()| out.flush())).map(|()| Status::Success)

@@ -16,8 +16,7 @@ use super::{Status, Subject, json, seconds, summary, thread_count};
 use crate::audit::Auditor;
 use crate::engine::{Limits, Simulation, Stop};
 use crate::model::Error;
-use crate::record::Detail;
-use crate::record::is_recording;
+use crate::record::{Detail, is_recording};
 use crate::scenario::Scenario;
 use crate::scenario::words::printable;
 
@@ -65,7 +64,6 @@ impl Run {
         let world = &sim.world().clone();
         let mut outputs = Outputs::beside(&self.subject.scenario, scenario.as_ref());
         let logs = [&self.events, &self.segments, &self.measure].into_iter().flatten().count();
-
         outputs.several = logs > 1 || self.record.is_some() || self.audit;
         let observers = self.observers(&sim, &mut outputs)?;
         // A resumed run may be past its world's end already.

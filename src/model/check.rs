@@ -68,12 +68,22 @@ fn material(material: &Material) -> Checked {
         .map_err(|(_, message)| ("melting", format!("melting: {message}")))
 }
 
-/// Checks a ball's own numbers, and those of the motion that it begins in.
-pub fn ball(ball: &Ball, motion: &Motion) -> Checked {
+pub fn id(id: &str) -> Checked {
+    if id.is_empty() { Err(("id", "the id is empty; give the ball a name".into())) } else { Ok(()) }
+}
+
+/// Checks a ball's radius, mass and coefficients.
+pub fn parameters(ball: &Ball) -> Checked {
     let sizes = [(Parameter::Radius, ball.radius), (Parameter::Mass, ball.mass)];
     for (parameter, value) in sizes.into_iter().chain(ball.physics.numbers()) {
         parameter.check(value).map_err(|message| (parameter.name(), message))?;
     }
+    Ok(())
+}
+
+/// Checks a ball's own numbers, and those of the motion that it begins in.
+pub fn ball(ball: &Ball, motion: &Motion) -> Checked {
+    parameters(ball)?;
     amount("temperature", ball.temperature)?;
     ball.material.as_deref().map_or(Ok(()), material)?;
     signed("charge", ball.charge)?;

@@ -155,10 +155,7 @@ impl Command {
             Self::SetVelocity { velocity, spin, .. } => {
                 check::vector("velocity", *velocity).and(check::vector("spin", *spin))
             }
-            Self::Add { ball, .. } if ball.id.is_empty() => {
-                Err(("id", "the id is empty; give the ball a name".into()))
-            }
-            Self::Add { ball, motion } => check::ball(ball, motion),
+            Self::Add { ball, motion } => check::id(&ball.id).and(check::ball(ball, motion)),
             Self::Move { position, .. } => check::vector("position", *position),
             Self::Remove { .. } => Ok(()),
             Self::Set { parameter, value, .. } => return parameter.check(*value),

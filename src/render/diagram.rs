@@ -4,15 +4,14 @@ use std::collections::BTreeSet;
 
 use super::Picture;
 use super::drawing::{Anchor, Drawing, Ink, Spot, Style};
-use super::look::{self, Coloring, Paint, Rgb, Scale};
+use super::look::{self, Coloring, FEW, Paint, Rgb, Scale};
 use super::outline::{self, Region};
 use super::reel::Reel;
 use super::trail::{Leg, Trail};
 use crate::math::Vec3;
 use crate::model::{Ball, Error, Event, MotionState, Partner, Profile, Segment, World};
 
-use super::look::FEW;
-/// Up to this many have tails.
+/// Up to this many balls have tails.
 const MANY: usize = 1000;
 /// Anything farther off the picture than this many pixels is drawn as if it were this far.
 const FAR: f64 = 1e5;

@@ -137,15 +137,16 @@ impl WorldBuilder {
                     .rfind(|(first, _)| *first <= index)
                     .map_or(fault.place, |found| found.1)
             };
-            if matches!(fault.place, Place::Ball(index) if matches!(source(&sources, index), Place::Bond(_))) {
-                fault.message += "; for a chain, lower `beads` or the radius of its `bead`";
-            }
+            let of_ball = matches!(fault.place, Place::Ball(_));
             fault.place = match fault.place {
                 Place::Command(index) => Place::Command(order[index]),
                 Place::Ball(index) => source(&sources, index),
                 Place::Bond(index) => source(&first_bonds, index),
                 other => other,
             };
+            if of_ball && matches!(fault.place, Place::Bond(_)) {
+                fault.message += "; for a chain, lower `beads` or the radius of its `bead`";
+            }
             fault
         })
     }

@@ -140,9 +140,8 @@ pub fn vector(key: &'static str, value: Vec3, place: Place) -> Result<(), Fault>
     place.blame(check::vector(key, value))
 }
 
+/// Checks that the profile has room for a motion.
 fn movement(velocity: Vec3, spin: Vec3, profile: Profile, place: Place) -> Result<(), Fault> {
-    vector("velocity", velocity, place)?;
-    vector("spin", spin, place)?;
     if profile == Profile::Simple2d && velocity.z != 0.0 {
         let message = "simple2d is planar; make the velocity's z 0, or use profile = \"pool\"";
         return Err(place.fault("velocity", message));
@@ -156,10 +155,10 @@ fn movement(velocity: Vec3, spin: Vec3, profile: Profile, place: Place) -> Resul
 
 /// Checks one ball's own numbers.
 pub fn ball(ball: &Ball, motion: &Motion, profile: Profile, place: Place) -> Result<(), Fault> {
-    if ball.id.is_empty() {
-        return Err(place.fault("id", "the id is empty; give the ball a name").about("ball", ""));
-    }
-    numbers(ball, motion, profile, place).map_err(|fault| fault.about("ball", &ball.id))
+    place
+        .blame(check::id(&ball.id))
+        .and_then(|()| numbers(ball, motion, profile, place))
+        .map_err(|fault| fault.about("ball", &ball.id))
 }
 
 /// The same, with nothing said of its id.
@@ -240,7 +239,11 @@ fn command(command: &Command, profile: Profile, place: Place) -> Result<(), Faul
                 }
             }
         }
-        Command::SetVelocity { velocity, spin, .. } => movement(*velocity, *spin, profile, place)?,
+        Command::SetVelocity { velocity, spin, .. } => {
+            vector("velocity", *velocity, place)?;
+            vector("spin", *spin, place)?;
+            movement(*velocity, *spin, profile, place)?;
+        }
         Command::Add { ball: added, motion } => ball(added, motion, profile, place)?,
         Command::Move { position, .. } => vector("position", *position, place)?,
         Command::Remove { .. } | Command::Set { .. } => {}

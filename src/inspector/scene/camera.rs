@@ -6,13 +6,13 @@ use eframe::egui::{Pos2, Rect, Vec2, vec2};
 
 use crate::inspector::session::snapshot::Snapshot;
 use crate::math::{UP, Vec3, ZERO, heading};
+use crate::render::look::FEW;
 use crate::render::outline::Region;
 
 /// Of half the vertical field of view, which is 30 degrees.
 pub const TANGENT: f64 = 0.268;
 /// Endless cloth is seen from lower down than a table is, where jumps show better.
 const PITCHES: [f64; 2] = [0.6, 0.95];
-use crate::render::look::FEW;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Follow {

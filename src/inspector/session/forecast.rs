@@ -5,10 +5,9 @@ use super::run::Run;
 use crate::engine::Simulation;
 use crate::math::Vec3;
 use crate::model::{Ball, Command, Event, EventKind, Profile, World};
-use crate::render::look::{Paint, Rgb};
+use crate::render::look::{FEW, Paint, Rgb};
 use crate::render::trail::{Leg, Trail};
 
-use crate::render::look::FEW;
 /// The segments that go into all the paths of one kind.
 const MOST_PIECES: usize = 30_000;
 const MOST_GHOSTS: usize = 12;

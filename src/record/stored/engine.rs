@@ -140,11 +140,11 @@ impl Engine {
     }
 
     fn read(self, frame: &Frame, codes: &Codes) -> Read<Saved> {
-        frame.balls.iter().try_for_each(|ball| {
-            model::Parameter::Radius.check(ball.radius)?;
-            model::Parameter::Mass.check(ball.mass)?;
-            ball.physics.numbers().try_for_each(|(parameter, value)| parameter.check(value))
-        })?;
+        frame
+            .balls
+            .iter()
+            .try_for_each(model::check::parameters)
+            .map_err(|(_, message)| message)?;
         let window = |(ball, partner, end, impacts): Window| {
             Ok(engine::Window { ball, partner: present(partner)?, end: number(end)?, impacts })
         };

@@ -4,9 +4,8 @@ mod sandbox;
 
 use std::fmt::{Display, Write};
 
-use super::keys::strike_keys;
-
 use super::ball::Defaults;
+use super::keys::strike_keys;
 use super::{Scenario, TablePreset, WorldBuilder, color, keys, scales};
 use crate::math::Vec3;
 use crate::model::{

@@ -2,7 +2,6 @@
 
 use super::{Toml, string};
 use crate::model::{Bond, Effect, Fracture, Material, Shape, Thermal, World, Zone};
-
 use crate::scenario::keys::bond_keys;
 
 impl Toml {

@@ -58,6 +58,7 @@ mod engine;
 mod field;
 #[cfg(feature = "cli")]
 mod fuzz;
+pub mod game;
 #[cfg(feature = "inspector")]
 mod inspector;
 mod laws;

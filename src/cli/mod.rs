@@ -12,6 +12,7 @@ mod logs;
 mod measure;
 mod observer;
 mod output;
+mod play;
 mod progress;
 mod render;
 mod replay;
@@ -63,6 +64,8 @@ enum Action {
     Convert(convert::Convert),
     /// Try many strikes from one position, as CSV, a ranking or a map
     Sweep(Box<sweep::Sweep>),
+    /// Have the built-in player play whole games, and print the results
+    Play(play::Play),
     /// List the built-in scenarios
     List,
     /// Time a scenario
@@ -142,6 +145,7 @@ pub fn main() -> ExitCode {
         Some(Action::Render(render)) => render.execute(),
         Some(Action::Convert(convert)) => convert.execute(),
         Some(Action::Sweep(sweep)) => sweep.execute(),
+        Some(Action::Play(play)) => play.execute(),
         Some(Action::List) => list().map(done),
         Some(Action::Bench(bench)) => bench.execute(),
         Some(Action::Fuzz(fuzz)) => fuzz.execute(),

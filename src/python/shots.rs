@@ -141,7 +141,7 @@ impl Shooter {
         threads: Option<NonZeroUsize>,
     ) -> PyResult<Column<f64>> {
         let (trials, seed, [speed, aim, elevation, side, top]) = noise;
-        let noise = Noise { trials, seed, speed, aim, elevation, side, top };
+        let noise = Noise { trials, seed, speed, aim, elevation, side, top, ..Noise::new(1, 0) };
         let strikes = strikes(rows)?;
         interruptibly(py, |halt| {
             self.on(threads).chances_unless(&strikes, &self.0.goal(goal)?, &noise, halt).map(Column)

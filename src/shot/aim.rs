@@ -68,7 +68,7 @@ impl Shooter {
                 "aim at a finite point other than the centre of ball {name}"
             )));
         }
-        self.aim_through(&self.cleared(self.struck)?, strike, point)
+        Ok(self.as_played(self.aim_through(&self.cleared(self.struck)?, strike, point)?))
     }
 
     /// Aims `strike` so that `ball` sets off `cut` radians to the left of the line from the
@@ -93,7 +93,7 @@ impl Shooter {
         match approach.met {
             Some(Partner::Ball(met)) if met as usize == pair.target => {
                 if excess(strike.aim, approach.end, departure).abs() <= CUT_TOLERANCE {
-                    return Ok(strike);
+                    return Ok(self.as_played(strike));
                 }
                 let name = self.name(pair.target);
                 Err(Error::Refused(format!(

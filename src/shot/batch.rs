@@ -1,8 +1,10 @@
-//! Many shots from one position, shared among threads and handed back in order.
+//! Many shots, from one position or from many, shared among threads and handed back in order.
 
+use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
-use super::{Goal, Noise, Outcome, Shooter};
+use super::scorer::play_out;
+use super::{Goal, Layout, Noise, Outcome, Position, Shooter, check_plain};
 use crate::engine::Simulation;
 use crate::model::{Error, Strike};
 
@@ -20,7 +22,7 @@ pub(super) fn halted() -> Error {
 }
 
 /// Puts the shot's number before an error's cause.
-fn numbered(shot: usize, error: Error) -> Error {
+pub fn numbered(shot: usize, error: Error) -> Error {
     match error {
         Error::Refused(cause) => Error::Refused(format!("shot {shot}: {cause}")),
         Error::Imprecise(cause) => Error::Imprecise(format!("shot {shot}: {cause}")),
@@ -51,6 +53,59 @@ impl Shooter {
             take(outcome);
             ControlFlow::Continue(())
         })
+    }
+
+    /// Plays each strike from the position beside it, on all cores, with this shooter's table and balls.
+    /// [`Outcome::position`] gives a position to go on from.
+    ///
+    /// The table must have cushions, and no obstacle, zone, bond or field. Scheduled commands are left out.
+    pub fn batch_from(&self, shots: &[(&Position, Strike)]) -> Result<Vec<Outcome>, Error> {
+        let mut outcomes = Vec::with_capacity(shots.len());
+        let shot = |number: usize| (&shots[number].0[..], shots[number].1);
+        self.batch_from_unless(shots.len(), shot, &mut || false, |outcome| outcomes.push(outcome))?;
+        Ok(outcomes)
+    }
+
+    pub(crate) fn batch_from_unless<'a>(
+        &self,
+        count: usize,
+        shot: impl Fn(usize) -> (&'a [Option<[f64; 2]>], Strike) + Sync,
+        halt: Halt,
+        mut take: impl FnMut(Outcome),
+    ) -> Result<(), Error> {
+        check_plain(self.start.world())?;
+        let play = |number: usize, halt: Halt| {
+            let (position, strike) = shot(number);
+            let layout = Layout { position, ..self.layout() };
+            let played = layout.check().and_then(|()| {
+                layout.play(if self.playable { layout.raised(strike) } else { strike }, halt)
+            });
+            played.map_err(|error| numbered(number, error))
+        };
+        self.in_order(count, play, halt, |_, outcome| {
+            take(outcome);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// Whether each strike meets the goal. A shot stops as soon as that is decided, so this is quicker than
+    /// [`batch`](Self::batch), with the same answers.
+    pub fn successes(&self, strikes: &[Strike], goal: &Goal) -> Result<Vec<bool>, Error> {
+        let chances = self.chances(strikes, goal, &Noise::new(1, 0))?;
+        Ok(chances.into_iter().map(|chance| chance > 0.0).collect())
+    }
+
+    /// Plays a shot only until it is known whether it meets the goal.
+    fn meets(&self, strike: Strike, goal: &Goal, halt: Halt) -> Result<bool, Error> {
+        // A command that is still to come could undo what has happened.
+        let is_final = self.start.commands_done() == self.start.world().commands.len();
+        let mut verdict = None;
+        let outcome =
+            play_out(self.struck_in(&self.start, strike)?, self.struck, halt, |so_far| {
+                verdict = goal.decided(so_far).filter(|_| is_final);
+                verdict.is_some()
+            })?;
+        Ok(verdict.unwrap_or_else(|| goal.met(&outcome)))
     }
 
     /// Plays one shot of many, whose number any error gives.
@@ -89,7 +144,7 @@ impl Shooter {
         let attempt = |job: usize, halt: Halt| {
             let (shot, trial) = (job / trials, job % trials);
             let strike = noise.disturb(strikes[shot], trial as u32);
-            Ok(goal.met(&self.play_numbered(shot, strike, halt)?))
+            self.meets(strike, goal, halt).map_err(|error| numbered(shot, error))
         };
         let mut successes = vec![0_u32; strikes.len()];
         self.in_order(count, attempt, halt, |job, met| {
@@ -99,42 +154,56 @@ impl Shooter {
         Ok(successes.into_iter().map(|count| f64::from(count) / f64::from(noise.trials)).collect())
     }
 
-    /// How many threads to share this many jobs among.
-    #[cfg(feature = "threads")]
-    fn threads_for(&self, jobs: usize) -> usize {
-        /// Fewer jobs for each thread than this do not repay starting it.
-        const FEWEST_JOBS: usize = 4;
-        /// A request for more threads than this would only use up memory.
-        const MOST_THREADS: usize = 256;
-        let threads = self.threads.or_else(|| std::thread::available_parallelism().ok());
-        threads.map_or(1, usize::from).min(jobs / FEWEST_JOBS).min(MOST_THREADS)
-    }
-
-    /// Does jobs `0..count`, and gives their results to `take` in that order until it breaks. `halt` and
-    /// `take` are called on this thread alone.
+    /// Does jobs `0..count` on this shooter's threads, and gives their results to `take` in that order.
     pub(crate) fn in_order<T: Send>(
         &self,
         count: usize,
         work: impl Fn(usize, Halt) -> Result<T, Error> + Sync,
         halt: Halt,
-        mut take: impl FnMut(usize, T) -> ControlFlow<()>,
+        take: impl FnMut(usize, T) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        #[cfg(feature = "threads")]
-        if let threads @ 2.. = self.threads_for(count)
-            && let Some(done) = super::ordered::share(threads, count, &work, halt, &mut take)
-        {
-            return done;
-        }
-        for job in 0..count {
-            if halt() {
-                return Err(halted());
-            }
-            if take(job, work(job, halt)?).is_break() {
-                break;
-            }
-        }
-        Ok(())
+        in_order(threads_for(self.threads, count), count, work, halt, take)
     }
+}
+
+/// How many threads to share this many shots among: of those that were asked for, or else of every core.
+pub fn threads_for(asked: Option<NonZeroUsize>, jobs: usize) -> usize {
+    /// Fewer jobs for each thread than this do not repay starting it.
+    const FEWEST_JOBS: usize = 4;
+    /// A request for more threads than this would only use up memory.
+    const MOST_THREADS: usize = 256;
+    if jobs < 2 * FEWEST_JOBS {
+        return 1;
+    }
+    let threads = asked.or_else(|| std::thread::available_parallelism().ok());
+    threads.map_or(1, usize::from).min(jobs / FEWEST_JOBS).min(MOST_THREADS)
+}
+
+/// Does jobs `0..count` on so many threads, and gives their results to `take` in that
+/// order until it breaks. `halt` and `take` are called on this thread alone.
+pub fn in_order<T: Send>(
+    #[cfg_attr(not(feature = "threads"), allow(unused, reason = "there is only one"))]
+    threads: usize,
+    count: usize,
+    work: impl Fn(usize, Halt) -> Result<T, Error> + Sync,
+    halt: Halt,
+    mut take: impl FnMut(usize, T) -> ControlFlow<()>,
+) -> Result<(), Error> {
+    #[cfg(feature = "threads")]
+    if threads > 1
+        && let Some(done) = super::ordered::share(threads, count, &work, halt, &mut take)
+    {
+        return done;
+    }
+    for job in 0..count {
+        if halt() {
+            return Err(halted());
+        }
+        if take(job, work(job, halt)?).is_break() {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Finds an impossible strike before any time is spent.

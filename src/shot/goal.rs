@@ -1,33 +1,27 @@
-//! What a shot should achieve, read from words such as "pot 9, no scratch".
+//! What a shot should achieve, and whether an outcome does.
 
-use super::{Outcome, Shooter};
+use super::{Incident, Outcome};
 use crate::math::{Vec3, flat};
-use crate::model::Error;
-use crate::scenario::units::{self, Dimension};
-use crate::scenario::words::quoted;
+use crate::model::Partner;
 
-const CLAUSES: &str = "write clauses such as `pot 9`, `pot any`, `pot 9 in 3`, `hit 1 first`, \
-    `no scratch`, `3 cushions`, `cushion after contact` or `leave cue within 20cm of 1.2 0.6`, \
-    with commas between them";
-
-/// Conditions on an [`Outcome`], all of which must hold. [`Shooter::goal`] reads one.
+/// Conditions on an [`Outcome`], all of which must hold. [`Shooter::goal`](super::Shooter::goal) reads one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Goal {
-    struck: usize,
-    /// Each with whether it must hold, or must not.
-    clauses: Vec<(bool, Clause)>,
+    pub(super) struck: usize,
+    /// A condition is a list of alternatives: clauses, each with whether it must hold or must not.
+    pub(super) conditions: Vec<Vec<(bool, Clause)>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-enum Clause {
-    /// One of these balls drops, into that pocket if one is named.
-    Pot(Balls, Option<u32>),
-    Hit(Balls),
+pub(super) enum Clause {
+    Happens(Step),
+    /// Each step holds of what comes after the one before it.
+    Then(Vec<Step>),
+    /// Each step, counted from the start of the shot, holds sooner than the next.
+    Before(Vec<Step>),
     HitFirst(Balls),
     Scratch,
     Miscue,
-    /// The struck ball hits at least so many.
-    Cushions(u32),
     CushionAfterContact,
     Leave {
         ball: usize,
@@ -36,8 +30,19 @@ enum Clause {
     },
 }
 
+/// Something that comes true at an instant of a shot.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Step {
+    /// So many of these balls drop, into that pocket if one is named.
+    Pot { balls: Balls, count: u32, pocket: Option<u32> },
+    /// The struck ball hits so many of these balls.
+    Hit { balls: Balls, count: u32 },
+    /// The struck ball hits so many cushions.
+    Cushions(u32),
+}
+
 /// `None` is any but the struck one.
-type Balls = Option<Vec<usize>>;
+pub(super) type Balls = Option<Vec<usize>>;
 
 impl Goal {
     /// Whether a shot of the shooter that read the goal meets it.
@@ -45,161 +50,124 @@ impl Goal {
         self.unmet(outcome) == 0
     }
 
-    /// How many of the clauses fail.
+    /// How many of the conditions fail.
     pub(crate) fn unmet(&self, outcome: &Outcome) -> usize {
-        self.clauses
-            .iter()
-            .filter(|(wanted, clause)| self.holds(clause, outcome) != *wanted)
-            .count()
+        let suits = |(wanted, clause): &(bool, Clause)| self.holds(clause, outcome) == *wanted;
+        self.conditions.iter().filter(|alternatives| !alternatives.iter().any(suits)).count()
+    }
+
+    /// Whether a shot that is still under way will meet the goal, if nothing to come can change that.
+    pub(super) fn decided(&self, so_far: &Outcome) -> Option<bool> {
+        let mut is_met = true;
+        for alternatives in &self.conditions {
+            let verdicts = alternatives
+                .iter()
+                .map(|(wanted, clause)| self.settled(clause, so_far).map(|holds| holds == *wanted));
+            if verdicts.clone().all(|verdict| verdict == Some(false)) {
+                return Some(false);
+            }
+            is_met &= verdicts.clone().any(|verdict| verdict == Some(true));
+        }
+        is_met.then_some(true)
+    }
+
+    /// Whether a clause will hold at the end of a shot that is under way, if that is known.
+    fn settled(&self, clause: &Clause, so_far: &Outcome) -> Option<bool> {
+        match clause {
+            Clause::Leave { .. } => None,
+            Clause::HitFirst(_) if so_far.first_contact.is_none() => None,
+            Clause::HitFirst(_) | Clause::Miscue => Some(self.holds(clause, so_far)),
+            // A later step that has come too soon spoils the order for good.
+            Clause::Before(steps) if self.when(steps.last()?, &so_far.incidents).is_some() => {
+                Some(self.holds(clause, so_far))
+            }
+            // These stay true once they are.
+            _ => self.holds(clause, so_far).then_some(true),
+        }
     }
 
     /// How far the balls are left from where they should be, in metres altogether.
     #[cfg(feature = "cli")]
     pub(crate) fn distance(&self, outcome: &Outcome) -> f64 {
-        let distances = self.clauses.iter().filter_map(|clause| match *clause {
-            (true, Clause::Leave { ball, of, .. }) => {
-                Some((flat(outcome.balls.get(ball)?.position) - of).norm())
-            }
-            _ => None,
+        let distances = self.conditions.iter().filter_map(|alternatives| {
+            let distances = alternatives.iter().filter_map(|clause| match *clause {
+                (true, Clause::Leave { ball, of, .. }) => {
+                    Some((flat(outcome.balls.get(ball)?.position) - of).norm())
+                }
+                _ => None,
+            });
+            distances.min_by(f64::total_cmp)
         });
         distances.fold(0.0, |sum, distance| sum + distance)
     }
 
+    fn among(&self, balls: &Balls, ball: usize) -> bool {
+        balls.as_ref().map_or(ball != self.struck, |balls| balls.contains(&ball))
+    }
+
     fn holds(&self, clause: &Clause, outcome: &Outcome) -> bool {
-        let among = |balls: &Balls, ball: usize| {
-            balls.as_ref().map_or(ball != self.struck, |balls| balls.contains(&ball))
+        let fates = |balls| {
+            let all = outcome.balls.iter().enumerate();
+            all.filter(move |&(ball, _)| self.among(balls, ball)).map(|(_, fate)| fate)
         };
-        let mut fates = outcome.balls.iter().enumerate();
         let struck = outcome.balls.get(self.struck);
         match clause {
-            Clause::Pot(balls, wanted) => fates.any(|(ball, fate)| {
-                fate.pocket.is_some_and(|pocket| wanted.is_none_or(|wanted| wanted == pocket))
-                    && among(balls, ball)
-            }),
-            Clause::Hit(balls) => fates.any(|(ball, fate)| fate.hit && among(balls, ball)),
-            Clause::HitFirst(balls) => outcome.first_contact.is_some_and(|ball| among(balls, ball)),
+            Clause::Happens(Step::Pot { balls, count, pocket }) => {
+                let pockets = fates(balls).filter_map(|fate| fate.pocket);
+                pockets.filter(|&own| pocket.is_none_or(|wanted| wanted == own)).count()
+                    >= *count as usize
+            }
+            Clause::Happens(Step::Hit { balls, count }) => {
+                fates(balls).filter(|fate| fate.hit).count() >= *count as usize
+            }
+            Clause::Happens(Step::Cushions(least)) => {
+                struck.is_some_and(|fate| fate.cushions >= *least)
+            }
+            Clause::Then(steps) => (steps.iter())
+                .try_fold(&outcome.incidents[..], |rest, step| {
+                    Some(&rest[self.when(step, rest)?..])
+                })
+                .is_some(),
+            Clause::Before(steps) => (steps.iter())
+                .try_fold(None, |last, step| {
+                    let now = Some(self.when(step, &outcome.incidents)?);
+                    (last < now).then_some(now)
+                })
+                .is_some(),
+            Clause::HitFirst(balls) => {
+                outcome.first_contact.is_some_and(|ball| self.among(balls, ball))
+            }
             Clause::Scratch => struck.is_some_and(|fate| fate.left_play()),
             Clause::Miscue => outcome.miscue,
-            Clause::Cushions(least) => struck.is_some_and(|fate| fate.cushions >= *least),
             Clause::CushionAfterContact => outcome.cushions_after_contact > 0,
             Clause::Leave { ball, within, of } => outcome.balls.get(*ball).is_some_and(|fate| {
                 fate.state.in_play() && (flat(fate.position) - of).norm() <= *within
             }),
         }
     }
-}
 
-/// A word of a goal. One in quotes is always an id.
-#[derive(Clone, Copy)]
-struct Word<'a> {
-    text: &'a str,
-    bare: bool,
-}
-
-impl Word<'_> {
-    fn is(&self, keywords: &[&str]) -> bool {
-        self.bare && keywords.iter().any(|keyword| self.text.eq_ignore_ascii_case(keyword))
-    }
-}
-
-fn words(mut text: &str) -> Result<Vec<Word<'_>>, Error> {
-    let mut words = Vec::new();
-    while let Some(first) = text.trim_start().chars().next() {
-        text = text.trim_start();
-        let (word, rest) = if matches!(first, '"' | '\'') {
-            let open = || Error::Refused(format!("a quote ({first}) is never closed"));
-            text[1..].split_once(first).ok_or_else(open)?
-        } else {
-            let end = text.find(|c: char| c.is_whitespace() || c == ',' || c == ';');
-            text.split_at(end.unwrap_or(text.len()).max(first.len_utf8()))
-        };
-        words.push(Word { text: word, bare: !matches!(first, '"' | '\'') });
-        text = rest;
-    }
-    Ok(words)
-}
-
-impl Shooter {
-    /// Reads a goal: clauses with commas between them, such as `"pot 9 in 3, hit 1 first, no scratch"`.
-    ///
-    /// | Clause | Holds if |
-    /// |---|---|
-    /// | `pot BALLS`, `pot BALLS in POCKET` | one of them drops |
-    /// | `hit BALLS`, `hit BALLS first` | the struck ball hits one of them |
-    /// | `scratch` | the struck ball drops or leaves the table |
-    /// | `miscue` | the tip slips |
-    /// | `cushion`, `3 cushions` | the struck ball hits at least so many |
-    /// | `cushion after contact` | any ball hits one after the first contact |
-    /// | `leave BALL within 20cm of X Y` | it ends there |
-    ///
-    /// `BALLS` is an id, ids joined by `or`, or `any`. `no` or `not` turns a clause round.
-    pub fn goal(&self, text: &str) -> Result<Goal, Error> {
-        let read = || {
-            let words = words(text)?;
-            let clauses = words.split(|word| word.is(&[",", ";", "and"])).filter(|c| !c.is_empty());
-            let clauses = clauses.map(|words| match words {
-                [no, rest @ ..] if no.is(&["no", "not"]) => Ok((false, self.clause(rest)?)),
-                _ => Ok((true, self.clause(words)?)),
-            });
-            match clauses.collect::<Result<Vec<_>, Error>>()? {
-                none if none.is_empty() => Err(Error::Refused(format!("it is empty; {CLAUSES}"))),
-                clauses => Ok(Goal { struck: self.struck, clauses }),
-            }
-        };
-        read().map_err(|cause| Error::Refused(format!("goal {}: {cause}", quoted(text))))
-    }
-
-    fn clause(&self, words: &[Word]) -> Result<Clause, Error> {
-        const POT: &[&str] = &["pot", "pocket", "sink"];
-        const CUSHION: &[&str] = &["cushion", "cushions", "rail", "rails"];
-        let unknown = || {
-            let words: Vec<_> = words.iter().map(|word| word.text).collect();
-            Error::Refused(format!("cannot read {}; {CLAUSES}", quoted(&words.join(" "))))
-        };
-        let balls = |words: &[Word]| match words {
-            [any] if any.is(&["any"]) => Ok(None),
-            _ => (words.split(|word| word.is(&["or"])))
-                .map(|id| if let [id] = id { self.in_play(id.text) } else { Err(unknown()) })
-                .collect::<Result<_, _>>()
-                .map(Some),
-        };
-        let length =
-            |word: &Word| units::quantity(word.text, Dimension::LENGTH).map_err(Error::Refused);
-        Ok(match words {
-            [word] if word.is(&["scratch"]) => Clause::Scratch,
-            [word] if word.is(&["miscue"]) => Clause::Miscue,
-            [word] if word.is(CUSHION) => Clause::Cushions(1),
-            [pot, ids @ .., into, pocket] if pot.is(POT) && into.is(&["in"]) => {
-                let pocket: u32 = pocket.text.parse().map_err(|_| unknown())?;
-                self.check_pocket(pocket as usize)?;
-                Clause::Pot(balls(ids)?, Some(pocket))
-            }
-            [pot, ids @ ..] if pot.is(POT) => {
-                self.check_pocket(0)?;
-                Clause::Pot(balls(ids)?, None)
-            }
-            [hit, ids @ .., first] if hit.is(&["hit"]) && first.is(&["first"]) => {
-                Clause::HitFirst(balls(ids)?)
-            }
-            [hit, ids @ ..] if hit.is(&["hit"]) => Clause::Hit(balls(ids)?),
-            [count, word] if word.is(CUSHION) => {
-                Clause::Cushions(count.text.parse().map_err(|_| unknown())?)
-            }
-            [word, after, contact]
-                if word.is(CUSHION) && after.is(&["after"]) && contact.is(&["contact"]) =>
-            {
-                Clause::CushionAfterContact
-            }
-            [leave, id, within, distance, of, x, y]
-                if leave.is(&["leave"]) && within.is(&["within"]) && of.is(&["of"]) =>
-            {
-                let (ball, within) = (self.in_play(id.text)?, length(distance)?);
-                if within < 0.0 {
-                    return Err(Error::Refused("a distance must be zero or more".into()));
+    /// How many of these incidents it takes for a step to hold, if they are enough.
+    fn when(&self, step: &Step, incidents: &[Incident]) -> Option<usize> {
+        let (Step::Pot { count, .. } | Step::Hit { count, .. } | Step::Cushions(count)) = step;
+        let Some(last) = (*count as usize).checked_sub(1) else { return Some(0) };
+        let counts = |&place: &usize| {
+            let incident = &incidents[place];
+            match (step, incident.partner) {
+                (Step::Pot { balls, pocket, .. }, Partner::Pocket(own)) => {
+                    self.among(balls, incident.ball) && pocket.is_none_or(|wanted| wanted == own)
                 }
-                Clause::Leave { ball, within, of: Vec3::new(length(x)?, length(y)?, 0.0) }
+                (Step::Hit { balls, .. }, Partner::Ball(other)) => {
+                    let is_same = |earlier: &Incident| {
+                        (earlier.ball, earlier.partner) == (incident.ball, incident.partner)
+                    };
+                    incident.ball == self.struck
+                        && self.among(balls, other as usize)
+                        && !incidents[..place].iter().any(is_same)
+                }
+                (Step::Cushions(_), _) => incident.ball == self.struck && incident.is_cushion(),
+                _ => false,
             }
-            _ => return Err(unknown()),
-        })
+        };
+        (0..incidents.len()).filter(counts).nth(last).map(|place| place + 1)
     }
 }

@@ -22,19 +22,27 @@
 
 mod aim;
 mod batch;
+mod candidate;
+mod clearance;
 mod goal;
+mod layout;
 mod noise;
 #[cfg(feature = "threads")]
 mod ordered;
 mod outcome;
+mod phrase;
 mod pot;
+mod refine;
+mod scorer;
 mod shooter;
 
-#[cfg(any(feature = "cli", feature = "python"))]
-pub(crate) use batch::Halt;
 #[cfg(feature = "python")]
 pub(crate) use batch::is_time_to_ask;
+pub(crate) use batch::{Halt, in_order, numbered, threads_for};
+pub use candidate::{Candidate, Route};
 pub use goal::Goal;
+pub use layout::Position;
+pub(crate) use layout::{Layout, check_plain, distance_from_path};
 pub use noise::Noise;
-pub use outcome::{Fate, Outcome};
+pub use outcome::{Fate, Incident, Outcome};
 pub use shooter::Shooter;

@@ -22,6 +22,8 @@ pub struct Noise {
     pub seed: u64,
     /// The error of the cue's speed, in m/s.
     pub speed: f64,
+    /// A further error of the cue's speed, as a share of that speed.
+    pub relative_speed: f64,
     /// The error of the aim, in radians.
     pub aim: f64,
     /// The error of the cue's elevation, in radians.
@@ -35,13 +37,28 @@ pub struct Noise {
 impl Noise {
     /// This many trials, so far without errors.
     pub fn new(trials: u32, seed: u64) -> Self {
-        Self { trials, seed, speed: 0.0, aim: 0.0, elevation: 0.0, side: 0.0, top: 0.0 }
+        Self {
+            trials,
+            seed,
+            speed: 0.0,
+            relative_speed: 0.0,
+            aim: 0.0,
+            elevation: 0.0,
+            side: 0.0,
+            top: 0.0,
+        }
     }
 
     /// Sets the standard deviation of the cue's speed, in m/s.
     #[must_use]
     pub fn with_speed(self, speed: f64) -> Self {
         Self { speed, ..self }
+    }
+
+    /// Sets the standard deviation of the cue's speed as a share of it, such as 0.02.
+    #[must_use]
+    pub fn with_relative_speed(self, relative_speed: f64) -> Self {
+        Self { relative_speed, ..self }
     }
 
     /// Sets the standard deviation of the aim, in radians.
@@ -68,6 +85,7 @@ impl Noise {
         let [speed, aim, elevation, side, top] =
             [self.speed, self.aim, self.elevation, self.side, self.top]
                 .map(|deviation| deviation * random.normal());
+        let speed = speed + strike.speed * self.relative_speed * random.normal();
         let (side, top) = (strike.side + side, strike.top + top);
         let offset_squared = side * side + top * top;
         let shrink = if offset_squared < 1.0 { 1.0 } else { RIM / offset_squared.sqrt() };
@@ -81,12 +99,14 @@ impl Noise {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    /// Fails if there are no trials, or a deviation is negative or absurd.
+    pub fn check(&self) -> Result<(), Error> {
         if self.trials == 0 {
             return Err(Error::Refused("noise needs at least one trial".into()));
         }
         let deviations = [
             ("speed", self.speed, Parameter::MAGNITUDES[1]),
+            ("relative_speed", self.relative_speed, 1e3),
             ("aim", self.aim, 1e3),
             ("elevation", self.elevation, 1e3),
             ("side", self.side, 1e3),

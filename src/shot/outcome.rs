@@ -1,8 +1,8 @@
 //! What came of a shot.
 
-use crate::engine::Simulation;
-use crate::math::{Vec3, ZERO};
-use crate::model::{Event, EventKind, MotionState, Partner};
+use super::Position;
+use crate::math::{Vec3, planar};
+use crate::model::{MotionState, Partner};
 
 /// What became of one ball.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,7 +14,7 @@ pub struct Fate {
     pub state: MotionState,
     /// The pocket that this shot put it in.
     pub pocket: Option<u32>,
-    /// How often it hit a cushion.
+    /// How often it hit a cushion. A ball that is touching a rail has to leave it before it can hit it.
     pub cushions: u32,
     /// Whether the struck ball hit it.
     pub hit: bool,
@@ -24,6 +24,32 @@ impl Fate {
     /// Whether it dropped, even if a command then put it back, or ended off the table.
     pub(crate) fn left_play(&self) -> bool {
         self.pocket.is_some() || !self.state.in_play()
+    }
+}
+
+/// A ball hit another, hit a cushion, or dropped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Incident {
+    /// The clock, in seconds.
+    pub time: f64,
+    /// The ball's index. Of two balls, it is the struck one if either is.
+    pub ball: usize,
+    /// What it met.
+    pub partner: Partner,
+    /// Where its centre was.
+    pub at: [f64; 2],
+}
+
+impl Incident {
+    /// The other ball, if two met.
+    pub fn other(&self) -> Option<usize> {
+        if let Partner::Ball(other) = self.partner { Some(other as usize) } else { None }
+    }
+
+    /// Whether the ball hit a cushion or an obstacle.
+    pub fn is_cushion(&self) -> bool {
+        matches!(self.partner, Partner::Rail(_) | Partner::Edge(_))
     }
 }
 
@@ -41,71 +67,29 @@ pub struct Outcome {
     pub cushions_after_contact: u32,
     /// Whether the tip slipped.
     pub miscue: bool,
+    /// Whether the struck ball passed over part of another before its first contact.
+    pub jumped: bool,
+    /// What happened, in order. Only the first [`MOST_INCIDENTS`](Self::MOST_INCIDENTS) are kept.
+    pub incidents: Vec<Incident>,
 }
 
 impl Outcome {
+    /// Ten times what a break has. It bounds the memory that a shot into a gas takes.
+    pub const MOST_INCIDENTS: usize = 2048;
+
+    /// Where the balls were left, for the next shot to start from.
+    pub fn position(&self) -> Position {
+        self.balls.iter().map(|fate| fate.state.in_play().then(|| planar(fate.position))).collect()
+    }
+
+    /// What one ball met, in order. For any but the struck ball, a meeting of two balls may be listed under
+    /// the other one.
+    pub fn incidents_of(&self, ball: usize) -> impl Iterator<Item = &Incident> + Clone {
+        self.incidents.iter().filter(move |incident| incident.ball == ball)
+    }
+
     /// The indices of the balls that the shot pocketed.
     pub fn pocketed(&self) -> impl Iterator<Item = usize> {
         self.balls.iter().enumerate().filter_map(|(index, fate)| fate.pocket.map(|_| index))
-    }
-}
-
-/// Writes an [`Outcome`] from a shot's events.
-pub(super) struct Scorer {
-    outcome: Outcome,
-    struck: usize,
-    /// When the first contact was.
-    first_time: f64,
-    /// The greatest impulse at that time.
-    first_impulse: f64,
-}
-
-impl Scorer {
-    pub fn new(struck: usize) -> Self {
-        Self { outcome: Outcome::default(), struck, first_time: f64::INFINITY, first_impulse: 0.0 }
-    }
-
-    #[inline]
-    pub fn observe(&mut self, sim: &Simulation, event: &Event) {
-        self.make_room(sim);
-        let (outcome, Some(ball)) = (&mut self.outcome, event.ball) else { return };
-        let ball = ball as usize;
-        match (event.kind, event.partner) {
-            (EventKind::BallBall, _) if event.balls().any(|ball| ball == self.struck) => {
-                let Some(other) = event.balls().find(|&ball| ball != self.struck) else { return };
-                outcome.balls[other].hit = true;
-                if (event.time, -event.impulse) < (self.first_time, -self.first_impulse) {
-                    (self.first_time, self.first_impulse) = (event.time, event.impulse);
-                    outcome.first_contact = Some(other);
-                }
-            }
-            (EventKind::Cushion, _) => {
-                outcome.balls[ball].cushions += 1;
-                outcome.cushions_after_contact += u32::from(outcome.first_contact.is_some());
-            }
-            (EventKind::Pocket, Some(Partner::Pocket(pocket))) => {
-                outcome.balls[ball].pocket = Some(pocket);
-            }
-            (EventKind::Miscue, _) if ball == self.struck => outcome.miscue = true,
-            _ => {}
-        }
-    }
-
-    /// A shot can bring balls into being.
-    #[inline]
-    fn make_room(&mut self, sim: &Simulation) {
-        let state = MotionState::Stationary;
-        let blank = Fate { position: ZERO, state, pocket: None, cushions: 0, hit: false };
-        self.outcome.balls.resize(sim.balls().len(), blank);
-    }
-
-    pub fn finish(mut self, sim: &Simulation) -> Outcome {
-        self.make_room(sim);
-        self.outcome.time = sim.time();
-        for (fate, segment) in self.outcome.balls.iter_mut().zip(sim.segments().iter()) {
-            fate.position = sim.world().space().wrap(segment.position_at(sim.time()));
-            fate.state = segment.state;
-        }
-        self.outcome
     }
 }

@@ -152,7 +152,7 @@ impl<'a> Pot<'a> {
             }
         }
         match aim {
-            Some(aim) => Ok(Strike { aim: wrapped(aim), ..strike }),
+            Some(aim) => Ok(self.shooter.as_played(Strike { aim: wrapped(aim), ..strike })),
             None => Err(self.refusal(sending(0.0)?)?),
         }
     }

@@ -1,13 +1,14 @@
 //! A position and the ball to strike: what every shot of a search starts from.
 
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::batch::{Halt, halted, is_time_to_ask};
-use super::outcome::{Outcome, Scorer};
-use crate::engine::{Limits, Simulation, Stop};
-use crate::model::{Command, Error, Motion, MotionState, Strike, World};
+use super::batch::Halt;
+use super::scorer::play_out;
+use super::{Layout, Outcome, Position};
+use crate::engine::Simulation;
+use crate::math::planar;
+use crate::model::{Command, Error, Motion, MotionState, Segment, Strike, World};
 use crate::scenario::words::{nearest, printable, quoted};
 
 /// A position and the ball to strike in it. Shots never change it.
@@ -16,9 +17,11 @@ pub struct Shooter {
     pub(super) start: Simulation,
     pub(super) struck: usize,
     /// `None` is every core.
-    #[cfg_attr(not(feature = "threads"), allow(dead_code, reason = "there is only one"))]
     pub(super) threads: Option<NonZeroUsize>,
     planned: Option<Strike>,
+    position: Position,
+    /// Whether every stroke is raised to its least elevation.
+    pub(super) playable: bool,
 }
 
 impl Shooter {
@@ -59,7 +62,15 @@ impl Shooter {
 
     /// Shots at the ball with this id, from the simulation's present.
     pub fn from_simulation(sim: &Simulation, ball: &str) -> Result<Self, Error> {
-        let mut shooter = Self { start: sim.clone(), struck: 0, threads: None, planned: None };
+        let place = |s: Segment| s.state.in_play().then(|| planar(s.position_at(sim.time())));
+        let mut shooter = Self {
+            start: sim.clone(),
+            struck: 0,
+            threads: None,
+            planned: None,
+            position: sim.segments().iter().map(place).collect(),
+            playable: false,
+        };
         shooter.struck = shooter.in_play(ball)?;
         Ok(shooter)
     }
@@ -68,6 +79,38 @@ impl Shooter {
     #[must_use]
     pub fn with_threads(self, threads: NonZeroUsize) -> Self {
         Self { threads: Some(threads), ..self }
+    }
+
+    /// Keeps to strokes that a person could play: each one that is played or aimed is first raised to its
+    /// [least elevation](Self::least_elevation).
+    #[must_use]
+    pub fn playable(self) -> Self {
+        Self { playable: true, ..self }
+    }
+
+    /// The least elevation, in radians, at which a cue with this aim and tip offset clears the rails and the
+    /// balls behind the struck one.
+    pub fn least_elevation(&self, strike: Strike) -> f64 {
+        self.layout().least_elevation(strike)
+    }
+
+    /// The stroke as this shooter plays it.
+    pub(super) fn as_played(&self, strike: Strike) -> Strike {
+        if self.playable { self.layout().raised(strike) } else { strike }
+    }
+
+    /// Where the balls are, before any strike.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub(crate) fn layout(&self) -> Layout<'_> {
+        Layout {
+            source: &self.start,
+            position: &self.position,
+            struck: self.struck,
+            clock: self.start.time(),
+        }
     }
 
     /// The position, before any strike.
@@ -91,19 +134,7 @@ impl Shooter {
     }
 
     pub(crate) fn play_unless(&self, strike: Strike, halt: Halt) -> Result<Outcome, Error> {
-        let mut sim = self.struck_in(&self.start, strike)?;
-        let end = sim.world().until().filter(|&until| until > sim.time());
-        let limits = end.map_or_else(Limits::default, |end| Limits::default().until(end));
-        let mut scorer = Scorer::new(self.struck);
-        let stop = sim.run_with(limits, |sim, event| {
-            scorer.observe(sim, event);
-            if is_time_to_ask(sim) && halt() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        })?;
-        if stop == Stop::Interrupted { Err(halted()) } else { Ok(scorer.finish(&sim)) }
+        play_out(self.struck_in(&self.start, strike)?, self.struck, halt, |_| false)
     }
 
     /// A copy of `position`, just after the strike.
@@ -113,7 +144,7 @@ impl Shooter {
         strike: Strike,
     ) -> Result<Simulation, Error> {
         let mut sim = position.clone();
-        sim.strike(&position.balls()[self.struck].id, strike)?;
+        sim.strike(&position.balls()[self.struck].id, self.as_played(strike))?;
         Ok(sim)
     }
 

@@ -1,10 +1,13 @@
 """A stroke of the cue, and the keywords that describe one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, TypedDict
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._errors import Error
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,3 +74,23 @@ def numbers(base: Strike | None, changes: Mapping[str, Any]) -> list[Any]:
     if not isinstance(base, Strike | None):
         raise TypeError(f"give a Strike or keywords such as speed=, not {type(base).__name__}")
     return [changes.get(name, getattr(base or PLAIN, name)) for name in FIELDS]
+
+
+def strike_rows(
+    strike: Strike | Sequence[Strike] | None, changes: Mapping[str, Any], **others: tuple[int, ...]
+) -> tuple[tuple[int, ...], NDArray[np.float64]]:
+    """The shape of a batch, and its strikes' numbers. `others` are more shapes to broadcast."""
+    if isinstance(strike, Sequence):
+        listed = np.array([numbers(each, {}) for each in strike]).reshape(-1, len(FIELDS))
+        strike, changes = None, {**dict(zip(FIELDS, listed.T, strict=True)), **changes}
+    columns = [np.asarray(each, np.float64) for each in numbers(strike, changes)]
+    shapes = {name: column.shape for name, column in zip(FIELDS, columns, strict=True)} | others
+    try:
+        shape = np.broadcast_shapes(*shapes.values())
+    except ValueError:
+        named = ", ".join(f"{name} {shape}" for name, shape in shapes.items() if shape)
+        raise Error(f"these shapes do not broadcast together: {named}") from None
+    rows = np.empty((*shape, len(FIELDS)))
+    for place, column in enumerate(columns):
+        rows[..., place] = column
+    return shape, rows.ravel()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -34,6 +35,7 @@ _OFFSET = 0.38
 # The aim reaches this many times as far to each side as the thinnest hit.
 _REACH = 1.1
 _MOST_BALLS = 15
+_MOST_STEPS = 30
 _WIDTH = 640
 
 
@@ -46,6 +48,7 @@ class PottingEnv(gymnasium.Env[_Numbers, _Numbers]):
 
     The action is aim, speed, side and top, each from -1 to 1. The aim counts from the centre of
     the lowest ball on the table, and its ends pass just to the right and the left of that ball.
+    The cue is raised just enough to clear the rails and the balls.
 
     The reward is the number of balls potted, or -1 for a scratch. An episode terminates on a
     scratch, or when no ball is left.
@@ -118,7 +121,7 @@ class PottingEnv(gymnasium.Env[_Numbers, _Numbers]):
 
     def shooter(self) -> Shooter:
         """The present position, for an agent that looks ahead."""
-        return Shooter(self._running())
+        return Shooter(self._running(), playable=True)
 
     def strike(self, action: _Numbers) -> Strike:
         """The stroke that an action stands for in the present position."""
@@ -128,15 +131,31 @@ class PottingEnv(gymnasium.Env[_Numbers, _Numbers]):
         aim, speed, side, top = numbers.clip(-1, 1).tolist()
         line, reach = self._sight()
         speed = _SPEEDS[0] + (_SPEEDS[1] - _SPEEDS[0]) * (speed + 1) / 2
-        return Strike(speed, line + aim * reach, side=side * _OFFSET, top=top * _OFFSET)
+        level = Strike(speed, line + aim * reach, side=side * _OFFSET, top=top * _OFFSET)
+        return replace(level, elevation=self._least_elevation(level))
 
     def action(self, strike: Strike) -> _Numbers:
-        """The action that comes nearest to a stroke, such as one that the shooter has aimed."""
+        """The action for a stroke, such as one that the shooter has aimed.
+
+        It raises `Error` for a stroke that no action stands for.
+        """
         line, reach = self._sight()
         aim = math.remainder(strike.aim - line, math.tau) / reach
         speed = 2 * (strike.speed - _SPEEDS[0]) / (_SPEEDS[1] - _SPEEDS[0]) - 1
         action = np.array([aim, speed, strike.side / _OFFSET, strike.top / _OFFSET], np.float32)
-        return action.clip(-1, 1)
+        ranges = [
+            f"within {reach:.4f} rad of the lowest ball, at {line:.4f} rad",
+            f"from {_SPEEDS[0]} to {_SPEEDS[1]} m/s",
+            *[f"from {-_OFFSET} to {_OFFSET}"] * 2,
+        ]
+        for name, number, span in zip(("aim", "speed", "side", "top"), action, ranges, strict=True):
+            if not abs(number) <= 1:
+                raise Error(f"an action's {name} is {span}, and not {getattr(strike, name):g}")
+        if strike.elevation > self._least_elevation(strike) + 1e-9:
+            raise Error("an action cannot raise the cue above its least elevation")
+        if strike != Strike(strike.speed, strike.aim, strike.elevation, strike.side, strike.top):
+            raise Error("an action is always played with the usual cue")
+        return action
 
     def render(self) -> Any:
         """With `render_mode="rgb_array"`, the table with the paths of the last shot."""
@@ -151,6 +170,9 @@ class PottingEnv(gymnasium.Env[_Numbers, _Numbers]):
         if self._simulation is None:
             raise gymnasium.error.ResetNeeded("call reset first")
         return self._simulation
+
+    def _least_elevation(self, strike: Strike) -> float:
+        return float(self.shooter().least_elevation(strike))
 
     def _scatter(self) -> list[Floats]:
         positions: list[Floats] = []
@@ -178,4 +200,9 @@ def _is_over(state: State) -> bool:
     return not (state.in_play[0] and state.in_play[1:].any())
 
 
-gymnasium.register("carom/Potting-v0", entry_point="carom.gym:PottingEnv", max_episode_steps=30)
+gymnasium.register(
+    "carom/Potting-v0",
+    entry_point="carom.gym:PottingEnv",
+    vector_entry_point="carom.gym_vector:PottingVectorEnv",
+    max_episode_steps=_MOST_STEPS,
+)

@@ -28,9 +28,16 @@ pub struct Game {
 
 impl Game {
     /// `8-ball`, `9-ball`, `10-ball`, `snooker` or `three-cushion`, on its usual table. The seed shuffles the rack.
+    ///
+    /// The cue ball has the index 0, and a pool ball has its number.
     pub fn new(name: &str, seed: u64) -> Result<Self, Error> {
         let discipline = Discipline::named(name)?;
-        Self::with_rules(discipline.rules(), &discipline.builder().seed(seed).build()?)
+        let mut world = discipline.builder().seed(seed).build()?;
+        let mut balls: Vec<_> = world.balls.iter().cloned().zip(world.starts.iter()).collect();
+        balls.sort_by_key(|(ball, _)| ball.id.parse::<u32>().ok());
+        let (balls, starts): (Vec<_>, Vec<_>) = balls.into_iter().unzip();
+        (world.balls, world.starts) = (balls.into(), starts.into());
+        Self::with_rules(discipline.rules(), &world)
     }
 
     /// A game by these rules, with this world's table and physics, and its balls as the rack.

@@ -3,6 +3,10 @@
 //! It is no part of the package's interface. Tables cross as NumPy arrays, and
 //! everything slow runs without the GIL.
 
+mod candidates;
+mod games;
+mod outcomes;
+mod own_rules;
 mod playback;
 mod position;
 mod saving;
@@ -59,5 +63,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<playback::Playback>()?;
     module.add_class::<shots::Shooter>()?;
     module.add_function(wrap_pyfunction!(saving::save, module)?)?;
+    module.add_class::<games::Game>()?;
+    module.add_class::<games::Games>()?;
+    module.add_function(wrap_pyfunction!(outcomes::outcomes, module)?)?;
     module.add_function(wrap_pyfunction!(playback::pixels, module)?)
 }

@@ -5,43 +5,41 @@ use std::num::NonZeroUsize;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
+use super::candidates::{self, Row};
+use super::outcomes::Outcomes;
 use super::position::Position;
 use super::tables::Column;
 use super::waiting::interruptibly;
 use crate::model::{Error, Strike};
-use crate::shot::{self, Noise};
+use crate::shot::{self, Noise, Outcome};
 
-type Numbers = [f64; 9];
+pub type Numbers = [f64; 9];
 
 pub fn strike(numbers: Numbers) -> Strike {
     let [speed, aim, elevation, side, top, cue_mass, end_mass, e_tip, miscue_limit] = numbers;
     Strike { speed, aim, elevation, side, top, cue_mass, end_mass, e_tip, miscue_limit }
 }
 
-fn numbers(s: Strike) -> Numbers {
+pub fn numbers(s: Strike) -> Numbers {
     [s.speed, s.aim, s.elevation, s.side, s.top, s.cue_mass, s.end_mass, s.e_tip, s.miscue_limit]
 }
 
 /// The strikes whose numbers lie one after another in `rows`.
-fn strikes(rows: PyReadonlyArray1<f64>) -> PyResult<Vec<Strike>> {
+pub fn strikes(rows: PyReadonlyArray1<f64>) -> PyResult<Vec<Strike>> {
     Ok(rows.as_slice()?.as_chunks().0.iter().copied().map(strike).collect())
 }
 
-/// What came of a batch. It reaches Python as a dict.
-#[derive(Default, IntoPyObject)]
-pub struct Outcomes {
-    // These have a row for each shot.
-    time: Column<f64>,
-    first_contact: Column<i32>,
-    cushions_after_contact: Column<i32>,
-    miscue: Column<bool>,
-    success: Column<bool>,
-    // These have a row for each of the position's balls in each shot.
-    position: Column<f64>,
-    motion: Column<u8>,
-    pocket: Column<i32>,
-    cushions: Column<i32>,
-    hit: Column<bool>,
+/// The trials, the seed, and the deviations: those of a strike's first five numbers, and of the relative speed.
+pub type Errors = (u32, u64, [f64; 6]);
+
+pub fn noise((trials, seed, deviations): Errors) -> Noise {
+    let [speed, aim, elevation, side, top, relative_speed] = deviations;
+    Noise { trials, seed, speed, relative_speed, aim, elevation, side, top }
+}
+
+/// A place whose numbers are not NaN.
+pub fn place(at: [f64; 2]) -> Option<[f64; 2]> {
+    (!at.iter().all(|x| x.is_nan())).then_some(at)
 }
 
 #[pyclass(frozen, module = "carom._native")]
@@ -65,11 +63,18 @@ impl Shooter {
 impl Shooter {
     /// If `fresh`, shots take the place of the world's own strike.
     #[new]
-    fn new(py: Python, position: &Position, ball: &str, fresh: bool) -> PyResult<Self> {
-        Ok(Self(py.detach(|| match fresh {
+    fn new(
+        py: Python,
+        position: &Position,
+        ball: &str,
+        fresh: bool,
+        playable: bool,
+    ) -> PyResult<Self> {
+        let shooter = py.detach(|| match fresh {
             true => shot::Shooter::new(position.0.world(), ball),
             false => shot::Shooter::from_simulation(&position.0, ball),
-        })?))
+        })?;
+        Ok(Self(if playable { shooter.playable() } else { shooter }))
     }
 
     fn position(&self) -> Position {
@@ -100,49 +105,74 @@ impl Shooter {
         self.aim(py, |shooter| aim(shooter, strike(stroke), ball, pocket))
     }
 
+    fn least_elevations(&self, rows: PyReadonlyArray1<f64>) -> PyResult<Column<f64>> {
+        Ok(Column(
+            strikes(rows)?.into_iter().map(|strike| self.0.least_elevation(strike)).collect(),
+        ))
+    }
+
+    fn candidates(&self, py: Python) -> Result<Vec<Row>, Error> {
+        Ok(py.detach(|| self.0.candidates())?.iter().map(candidates::row).collect())
+    }
+
+    /// For each candidate and strike, the aim and the elevation. Both are NaN if no aim is found.
+    fn aim_batch(
+        &self,
+        py: Python,
+        wanted: PyReadonlyArray1<f64>,
+        rows: PyReadonlyArray1<f64>,
+        threads: Option<NonZeroUsize>,
+    ) -> PyResult<Column<f64>> {
+        let wanted = wanted.as_slice()?.as_chunks().0.iter().map(candidates::from_row);
+        let aims: Vec<_> = wanted.zip(strikes(rows)?).collect();
+        let found = interruptibly(py, |halt| self.on(threads).aim_batch_unless(&aims, halt))?;
+        let angles =
+            |strike: Option<Strike>| strike.map_or([f64::NAN; 2], |s| [s.aim, s.elevation]);
+        Ok(Column(found.into_iter().flat_map(angles).collect()))
+    }
+
+    /// `starts` is the places of the balls in each of some positions, and which position each shot is from.
     fn batch(
         &self,
         py: Python,
         rows: PyReadonlyArray1<f64>,
+        starts: Option<(PyReadonlyArray1<f64>, PyReadonlyArray1<i64>)>,
         goal: Option<&str>,
         threads: Option<NonZeroUsize>,
     ) -> PyResult<Outcomes> {
         let (strikes, balls) = (strikes(rows)?, self.0.simulation().balls().len());
+        let starts = match &starts {
+            Some((places, which)) => {
+                let places = places.as_slice()?.as_chunks().0.iter().copied().map(place);
+                Some((places.collect::<Vec<_>>(), which.as_slice()?.to_vec()))
+            }
+            None => None,
+        };
         interruptibly(py, |halt| {
             let goal = goal.map(|text| self.0.goal(text)).transpose()?;
-            // Positions take most of the room, so a batch that is too large is refused here.
-            let position = Column::with_room(strikes.len(), 3 * balls)?;
-            let mut all = Outcomes { position, ..Outcomes::default() };
-            self.on(threads).batch_unless(&strikes, halt, |outcome| {
-                all.time.0.push(outcome.time);
-                all.first_contact.index(outcome.first_contact.map(|ball| ball as u32));
-                all.cushions_after_contact.index(Some(outcome.cushions_after_contact));
-                all.miscue.0.push(outcome.miscue);
-                all.success.0.extend(goal.as_ref().map(|goal| goal.met(&outcome)));
-                for fate in &outcome.balls[..balls] {
-                    all.position.0.extend(&fate.position);
-                    all.motion.0.push(fate.state as u8);
-                    all.pocket.index(fate.pocket);
-                    all.cushions.index(Some(fate.cushions));
-                    all.hit.0.push(fate.hit);
+            let mut all = Outcomes::with_room(strikes.len(), balls)?;
+            let take = |outcome: Outcome| all.add(&outcome, balls, goal.as_ref());
+            match &starts {
+                None => self.on(threads).batch_unless(&strikes, halt, take)?,
+                Some((places, which)) => {
+                    let shot =
+                        |k: usize| (&places[which[k] as usize * balls..][..balls], strikes[k]);
+                    self.on(threads).batch_from_unless(strikes.len(), shot, halt, take)?;
                 }
-            })?;
+            }
             Ok(all)
         })
     }
 
-    /// `noise` is the trials, the seed, and the deviations in the order of a strike's numbers.
     fn chances(
         &self,
         py: Python,
         rows: PyReadonlyArray1<f64>,
         goal: &str,
-        noise: (u32, u64, [f64; 5]),
+        errors: Errors,
         threads: Option<NonZeroUsize>,
     ) -> PyResult<Column<f64>> {
-        let (trials, seed, [speed, aim, elevation, side, top]) = noise;
-        let noise = Noise { trials, seed, speed, aim, elevation, side, top, ..Noise::new(1, 0) };
-        let strikes = strikes(rows)?;
+        let (strikes, noise) = (strikes(rows)?, noise(errors));
         interruptibly(py, |halt| {
             self.on(threads).chances_unless(&strikes, &self.0.goal(goal)?, &noise, halt).map(Column)
         })

@@ -142,10 +142,10 @@ impl Layout<'_> {
             for (pocket, mouth) in (0..).zip(mouths) {
                 if may_hit(ball) {
                     let banks =
-                        sides.clone().map(|side| self.to_pocket(ball, pocket, mouth, Some(side)));
+                        sides.clone().map(|side| self.last_leg(ball, pocket, mouth, Some(side)));
                     found.extend(banks.filter_map(|plan| self.stroke(plan?, None)));
                 }
-                let Some(plan) = self.to_pocket(ball, pocket, mouth, None) else { continue };
+                let Some(plan) = self.last_leg(ball, pocket, mouth, None) else { continue };
                 if may_hit(ball) {
                     found.extend(self.stroke(plan, None));
                     found.extend(sides.clone().filter_map(|side| self.stroke(plan, Some(side))));
@@ -182,6 +182,12 @@ impl Layout<'_> {
         Some(Mirror { axis, at })
     }
 
+    /// The length of the struck ball's path to a point, off the cushion on one side.
+    pub(super) fn kick_length(&self, side: u32, end: Vec3) -> f64 {
+        let image = self.mirror(self.struck, side).map_or(end, |mirror| mirror.image(end));
+        (image - self.centre(self.struck)).norm()
+    }
+
     /// Whether a ball can roll from where it is to `end`, by way of a mirror if there is one. The balls in
     /// `gone` are not in its way.
     fn can_roll(&self, ball: usize, end: Vec3, mirror: Option<Mirror>, gone: [usize; 2]) -> bool {
@@ -205,7 +211,7 @@ impl Layout<'_> {
     }
 
     /// The last leg: a ball's way into a pocket, off the cushion on one side or directly.
-    fn to_pocket(
+    fn last_leg(
         &self,
         ball: usize,
         pocket: u32,

@@ -16,7 +16,7 @@ use crate::model::{Error, EventKind, MotionState, Partner, Segment, Strike};
 const MOST_TRIALS: usize = 10;
 
 /// A search ends when the ball passes its mark by this share of the leeway.
-const PRECISION: f64 = 0.04;
+const PRECISION: f64 = 0.06;
 
 /// The marks to try in turn, in leeways to the left of the middle of the pocket.
 const MARKS: [f64; 3] = [0.0, 0.6, -0.6];
@@ -87,18 +87,23 @@ impl Layout<'_> {
             Route::Combination(_) => (&[self.struck, first, ball], &[Leg::Ball(0), Leg::Ball(1)]),
         };
         let mut strike = Strike { aim: candidate.aim, ..strike };
-        let step = 0.3 * candidate.margin;
         // Squirt, swerve or a cushion could make the first trial miss the ball, so the struck ball goes alone first.
         let is_kick = matches!(candidate.route, Route::Kick(_));
         if is_kick || strike.side != 0.0 {
             let alone = self.trial(&balls[..1], &legs[..usize::from(is_kick)], candidate.ghost)?;
             let precision = 0.02 * self.balls()[self.struck].radius;
-            let Some(aim) = alone.solve(strike, step, 0.0, precision)? else { return Ok(None) };
+            let slope = match candidate.route {
+                Route::Kick(side) => -self.kick_length(side, level(candidate.ghost)),
+                _ => (level(candidate.ghost) - self.centre(self.struck)).norm(),
+            };
+            let Some(aim) = alone.solve(strike, slope, 0.0, precision)? else { return Ok(None) };
             strike.aim = aim;
         }
         let trial = self.trial(balls, legs, candidate.target)?;
+        // Each ball and each cushion on the way turns an error to the other side.
+        let slope = candidate.leeway / candidate.margin * if legs.len() == 1 { -1.0 } else { 1.0 };
         for mark in MARKS.map(|mark| mark * candidate.leeway) {
-            let found = trial.solve(strike, step, mark, PRECISION * candidate.leeway)?;
+            let found = trial.solve(strike, slope, mark, PRECISION * candidate.leeway)?;
             let Some(aim) = found else { break };
             strike.aim = aim;
             let played = self.raised(Strike { aim: wrapped(aim), ..strike });
@@ -148,11 +153,11 @@ enum Attempt {
 
 impl Trial<'_> {
     /// The aim at which the last ball passes `mark` metres to the left of the target. The search starts with the
-    /// stroke's aim, and one that is `step` radians from it.
+    /// stroke's aim, and a guess at the `slope`: the metres to the left for each radian.
     fn solve(
         &self,
         strike: Strike,
-        step: f64,
+        slope: f64,
         mark: f64,
         precision: f64,
     ) -> Result<Option<f64>, Error> {
@@ -162,7 +167,7 @@ impl Trial<'_> {
                 self.miss(self.layout.raised(Strike { aim, ..strike }))?.map(|miss| miss - mark);
             let next = match (miss, last) {
                 (Some(miss), _) if miss.abs() <= precision => return Ok(Some(aim)),
-                (Some(_), None) => aim + step,
+                (Some(miss), None) => aim - miss / slope,
                 (Some(miss), Some((earlier, its_miss))) => {
                     aim - miss * (aim - earlier) / (miss - its_miss)
                 }

@@ -3,6 +3,10 @@
 mod aiming;
 mod batches;
 mod breaks;
+mod candidates;
+mod clearance;
+mod order;
+mod positions;
 mod real_tables;
 #[cfg(feature = "cli")]
 mod sweep;

@@ -37,6 +37,8 @@ mod manual {
     struct Audit;
     #[doc = include_str!("../docs/data.md")]
     struct Data;
+    #[doc = include_str!("../docs/games.md")]
+    struct Games;
     #[doc = include_str!("../docs/pictures.md")]
     struct Pictures;
     #[doc = include_str!("../docs/recordings.md")]
@@ -56,6 +58,7 @@ mod detect;
 mod draft;
 mod engine;
 mod field;
+pub mod fit;
 #[cfg(feature = "cli")]
 mod fuzz;
 pub mod game;

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from numpy.typing import ArrayLike
@@ -18,7 +17,7 @@ from ._run import Run
 from ._shots import Shooter
 from ._simulation import Simulation
 from ._situation import Call, Shot, Situation, call_code
-from ._state import vector
+from ._state import state, vector
 from ._strike import Strike, Stroke, Strokes, numbers
 from ._world import World
 
@@ -239,7 +238,8 @@ class Game:
     def run(self, shot: int | None = None) -> Run:
         """The game so far as one run, to draw, audit or sample; or just the shot of this index."""
         if shot is None:
-            return Run(_native.Playback(self._game.recording()), "rest", self.name)
+            playback = _native.Playback(self._game.recording())
+            return Run(playback, state(playback.state(None)), "rest", self.name)
         history = self.history
         if not -len(history) <= shot < len(history):
             raise Error(f"there is no shot {shot}; the game has had {len(history)}")
@@ -249,7 +249,7 @@ class Game:
 
     def record(self, path: str | os.PathLike[str]) -> None:
         """Writes the game so far as a .carom recording."""
-        Path(path).write_bytes(self._game.recording())
+        _native.save(path, self._game.recording())
 
     def to_json(self) -> str:
         """The whole game as text."""
@@ -281,5 +281,5 @@ class Game:
 
     def __repr__(self) -> str:
         now = self.situation
-        state = f"player {now.player} to shoot" if now.winner is None else f"won by {now.winner}"
-        return f"<carom.Game of {self.name} after {now.shots} shots, {state}>"
+        turn = f"player {now.player} to shoot" if now.winner is None else f"won by {now.winner}"
+        return f"<carom.Game of {self.name} after {now.shots} shots, {turn}>"

@@ -146,7 +146,8 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             return None
         run = self.game.run(-1 if self.game.situation.shots else None)
         height, pixels = _native.pixels(run.render(width=_WIDTH))
-        return pixels.reshape(height, _WIDTH, 4)[..., :3].copy()
+        # Video encoders take only even sizes.
+        return pixels.reshape(height, _WIDTH, 4)[: height - height % 2, :, :3].copy()
 
     def close(self) -> None:
         """There is nothing to release."""

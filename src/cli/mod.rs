@@ -3,6 +3,7 @@
 mod bench;
 mod convert;
 mod export;
+mod fit;
 mod fuzz;
 #[cfg(feature = "inspector")]
 mod inspect;
@@ -66,6 +67,8 @@ enum Action {
     Sweep(Box<sweep::Sweep>),
     /// Have the built-in player play whole games, and print the results
     Play(play::Play),
+    /// Find a table's constants and each stroke from tracked positions
+    Fit(fit::Fit),
     /// List the built-in scenarios
     List,
     /// Time a scenario
@@ -146,6 +149,7 @@ pub fn main() -> ExitCode {
         Some(Action::Convert(convert)) => convert.execute(),
         Some(Action::Sweep(sweep)) => sweep.execute(),
         Some(Action::Play(play)) => play.execute(),
+        Some(Action::Fit(fit)) => fit.execute(),
         Some(Action::List) => list().map(done),
         Some(Action::Bench(bench)) => bench.execute(),
         Some(Action::Fuzz(fuzz)) => fuzz.execute(),

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use super::output::{Outputs, finished, note, print, print_with};
+use super::output::{finished, note, print, print_with};
 use super::progress::Bar;
+use super::stream::Outputs;
 use super::{Status, interrupt, json, thread_count};
 use crate::game::{Discipline, Game, Player};
 use crate::model::Error;

@@ -31,7 +31,8 @@ fn a_batch_has_the_bits_of_separate_runs_on_any_number_of_threads() {
             .collect();
         // A ball that takes two impulses from a rail within milliseconds has hit it once.
         bounces.sort_by_key(|event| event.ball);
-        bounces.dedup_by(|b, a| (a.ball, a.partner) == (b.ball, b.partner) && b.time - a.time < 0.005);
+        bounces
+            .dedup_by(|b, a| (a.ball, a.partner) == (b.ball, b.partner) && b.time - a.time < 0.005);
         assert_eq!(outcome.time, sim.time());
         for (fate, ball) in outcome.balls.iter().zip(sim.state().balls) {
             assert_eq!((fate.position, fate.state), (ball.position, ball.state));

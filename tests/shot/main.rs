@@ -5,6 +5,7 @@ mod batches;
 mod breaks;
 mod candidates;
 mod clearance;
+mod fitting;
 mod order;
 mod positions;
 mod real_tables;

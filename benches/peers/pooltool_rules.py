@@ -151,7 +151,10 @@ def compare(name: str, shots: int) -> Counter[str]:
         # The last black ends a frame of snooker, whoever then wins it.
         goes_on |= name == "snooker" and ruling.points > 0
         agrees = their_ruling(before, ruling) == (ruling.foul is None, goes_on)
-        tally["agree" if agrees else cause(before, ruling) or "UNEXPLAINED"] += 1
+        verdict = "agree" if agrees else cause(before, ruling) or "UNEXPLAINED"
+        if verdict == "UNEXPLAINED":
+            print(before.situation, ruling)
+        tally[verdict] += 1
         tally.update(shots=1, fouls=ruling.foul is not None)
     return tally
 

@@ -20,7 +20,7 @@ class Player:
     """
 
     effort: int = 1000
-    """The most shots that it tries for one decision."""
+    """How many shots it tries for one decision."""
     noise: Noise = field(default_factory=Noise)
     """The errors with which it plays, and which it allows for."""
     seed: int = 0

@@ -33,7 +33,7 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
         exec(compile(block, page, "exec"), names)  # noqa: S102
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/shots.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/shots.md", "docs/player.md"])
 def test_commands_run(page, program, tmp_path):
     """Those that build or install are left to the rest of CI, and the window to its own tests."""
     shutil.copytree(ROOT / "scenarios", tmp_path / "scenarios")

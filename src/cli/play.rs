@@ -32,7 +32,7 @@ pub struct Play {
     /// Standard deviations of both players' errors, such as aim=0.125deg,speed=2% [default: none]
     #[arg(long, value_name = "NAME=SD,...", value_parser = noise)]
     noise: Option<Noise>,
-    /// The most shots that a player tries for one decision
+    /// How many shots a player tries for one decision
     #[arg(long, value_name = "SHOTS", default_value_t = Player::USUAL_EFFORT)]
     effort: u32,
     /// Who player 1 is

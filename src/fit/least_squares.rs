@@ -3,12 +3,15 @@
 /// The residuals at some parameters, if the model can be evaluated there.
 pub type Residuals<'a> = &'a dyn Fn(&[f64]) -> Option<Vec<f64>>;
 
-/// The step of a finite difference. Parameters are scaled so that this changes the residuals by far less than the
-/// noise, and by far more than an integrated cushion law's rounding.
-const NUDGE: f64 = 2e-5;
+/// The step of a finite difference. An error of aim and one of a ball's place can all but cancel, and a longer step
+/// loses the slope that is left.
+const NUDGE: f64 = 1e-7;
 
 /// A step that lowers the cost by less than this share ends a search.
 const CONVERGED: f64 = 1e-3;
+
+/// The shares by which the diagonal is raised, in turn, until a step lowers the cost.
+const DAMPINGS: [f64; 9] = [0.0, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 0.03, 1.0];
 
 /// The normal equations of a linearised problem. Row `k` holds row `k` of JᵀJ, and then entry `k` of −Jᵀr.
 #[derive(Clone)]
@@ -68,6 +71,16 @@ impl Normal {
         Self { rows: self.rows[count..].iter().map(|row| row[count..].to_vec()).collect(), ..self }
     }
 
+    /// The equations of the other unknowns, given the value of one.
+    fn pinned(&self, k: usize, value: f64) -> Self {
+        let (mut own, size) = (self.clone(), self.rows.len());
+        for row in &mut own.rows {
+            row[size] -= std::mem::take(&mut row[k]) * value;
+        }
+        own.rows[k].fill(0.0);
+        own
+    }
+
     /// The solution, with the diagonal raised by this share.
     pub fn step(&self, damping: f64) -> Option<Vec<f64>> {
         let (mut own, size) = (self.clone(), self.rows.len());
@@ -85,14 +98,19 @@ impl Normal {
     }
 }
 
-/// Improves `x` for at most so many steps, and returns the sum of the squared residuals.
-pub fn minimise(residuals: Residuals, x: &mut Vec<f64>, steps: usize) -> f64 {
+/// Improves `x` for at most so many steps, and returns the sum of the squared residuals. The parameter with the
+/// index `unsigned` is kept from going below zero.
+pub fn minimise(residuals: Residuals, x: &mut Vec<f64>, unsigned: usize, steps: usize) -> f64 {
     let Some(mut here) = residuals(x) else { return f64::INFINITY };
     for _ in 0..steps {
         let (normal, cost) = (Normal::at(residuals, x, &here), dot(&here, &here));
-        let better = [1e-8, 1e-5, 1e-3, 0.03, 1.0, 30.0].into_iter().find_map(|damping| {
-            let tried: Vec<_> =
-                x.iter().zip(normal.step(damping)?).map(|(x, step)| x + step).collect();
+        let better = DAMPINGS.into_iter().find_map(|damping| {
+            let mut step = normal.step(damping)?;
+            if x[unsigned] + step[unsigned] < 0.0 {
+                step = normal.pinned(unsigned, -x[unsigned]).step(damping)?;
+                step[unsigned] = -x[unsigned];
+            }
+            let tried: Vec<_> = x.iter().zip(step).map(|(x, step)| x + step).collect();
             residuals(&tried).filter(|there| dot(there, there) < cost).map(|there| (tried, there))
         });
         let Some(better) = better else { break };

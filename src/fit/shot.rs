@@ -6,6 +6,7 @@ use super::FittedShot;
 use super::least_squares::{Normal, minimise};
 use super::tracks::{Sighting, TrackedShot};
 use crate::engine::Simulation;
+use crate::laws::cue;
 use crate::math::{UP, Vec3, flat, level, max, min};
 use crate::model::{Ball, Error, Motion, Physics, Strike, World};
 use crate::scenario::words::quoted;
@@ -25,17 +26,30 @@ pub const CONSTANTS: [(&str, Field); 6] = [
 /// The logarithm of each constant over the world's own.
 pub type Scales = [f64; CONSTANTS.len()];
 
-/// A shot's own parameters begin with the time of the stroke, and its speed, aim, elevation, side and top. The
-/// starting place of each ball that moves follows.
+/// A shot's own parameters begin with the time of the stroke, the speed and the direction in which the ball sets off,
+/// and the cue's elevation, side and top. The starting place of each ball that moves follows.
 const STROKE: usize = 6;
+const ELEVATION: usize = 3;
 
 /// What is expected of a stroke's elevation, side and top before the tracks say more, as standard deviations about
 /// zero; and likewise of the scales.
-const STROKE_PRIOR: [f64; 3] = [0.1, 0.4, 0.4];
+const STROKE_PRIOR: [f64; 3] = [0.05, 0.4, 0.4];
 const SCALE_PRIOR: f64 = 0.25;
 
-/// The side and top to start from, in turn, until a fit is as good as the noise allows.
-const SPINS: [[f64; 2]; 5] = [[0.0, 0.0], [0.3, 0.2], [-0.3, 0.2], [0.3, -0.3], [-0.3, -0.3]];
+/// The elevations and sides to start again from, when a fit goes astray. Neither shows much before the first bounce.
+const RESTARTS: [[f64; 2]; 8] = [
+    [0.01, 0.15],
+    [0.01, -0.15],
+    [0.05, 0.15],
+    [0.05, -0.15],
+    [0.03, 0.0],
+    [0.03, 0.35],
+    [0.03, -0.35],
+    [0.12, 0.0],
+];
+
+/// The most stages of one fit at which those are tried.
+const MOST_RESTARTS: usize = 4;
 
 /// By how much the stretch of time that is fitted grows at each stage.
 const GROWTH: f64 = 1.4;
@@ -79,10 +93,6 @@ pub struct Model<'a> {
     movers: Vec<(usize, f64)>,
     /// The sightings of those.
     sightings: Vec<Sighting>,
-}
-
-fn strike(own: &[f64]) -> Strike {
-    Strike::new(own[1], own[2]).with_elevation(own[3].abs()).with_offset(own[4], own[5])
 }
 
 fn distance(a: [f64; 2], b: [f64; 2]) -> f64 {
@@ -133,6 +143,15 @@ impl<'a> Model<'a> {
         Ok(Self { tracked, world, noise, sightings: sightings.copied().collect(), movers })
     }
 
+    /// The stroke that sends a ball off as the parameters say.
+    fn strike(&self, own: &[f64]) -> Strike {
+        let unit = Strike::new(1.0, 0.0).with_elevation(own[ELEVATION]).with_offset(own[4], own[5]);
+        let mut motion = self.world.starts.of(0);
+        cue::strike(&self.world.balls[0], &mut motion, &unit);
+        let squirt = libm::atan2(motion.velocity.y, motion.velocity.x);
+        Strike { speed: own[1] / flat(motion.velocity).norm(), aim: own[2] - squirt, ..unit }
+    }
+
     /// The balls at rest before the stroke, unless that is impossible. Noise can put a ball a little into a cushion or
     /// another ball, and it is moved out.
     fn start(&self, own: &[f64], scales: Scales) -> Option<Simulation> {
@@ -176,7 +195,7 @@ impl<'a> Model<'a> {
     /// From each sighting up to the time `until` to the simulated ball, in metres.
     fn misses(&self, struck: usize, own: &[f64], scales: Scales, until: f64) -> Option<Vec<Vec3>> {
         let mut sim = self.start(own, scales)?;
-        sim.strike(&self.tracked.ids[struck], strike(own)).ok()?;
+        sim.strike(&self.tracked.ids[struck], self.strike(own)).ok()?;
         let sightings = self.sightings.iter().take_while(|sighting| sighting.time <= until);
         let miss = |sighting: &Sighting| {
             let time = max(0.0, sighting.time - own[0]);
@@ -196,15 +215,15 @@ impl<'a> Model<'a> {
             let weight = (1.0 + miss.norm_squared() / (ROBUST * ROBUST)).sqrt().sqrt();
             [miss.x / weight, miss.y / weight]
         });
-        let priors =
-            own[3..STROKE].iter().zip(STROKE_PRIOR).map(|(value, deviation)| value / deviation);
+        let priors = own[ELEVATION..STROKE]
+            .iter()
+            .zip(STROKE_PRIOR)
+            .map(|(value, deviation)| value / deviation);
         Some(softened.chain(priors).collect())
     }
 
     /// A first guess at the parameters from the first few centimetres of a ball's track, and the time that those end.
     fn guess(&self, struck: usize, moved: f64) -> (Vec<f64>, f64) {
-        /// A ball leaves at about this many times the speed of the cue.
-        const GAIN: f64 = 1.3;
         let (track, start) = (self.tracked.of(struck), self.world.starts.of(struck).position);
         let range = |own: &Sighting| (level(own.at) - flat(start)).norm();
         let near = track.partition_point(|own| own.time < moved);
@@ -214,14 +233,8 @@ impl<'a> Model<'a> {
         let speed = max(0.01, (range(far) - range(near)) / (far.time - near.time));
         let line =
             level(if range(near) > 3.0 * MOVED * self.noise { near.at } else { far.at }) - start;
-        let stroke = [
-            near.time - range(near) / speed,
-            speed / GAIN,
-            libm::atan2(line.y, line.x),
-            0.02,
-            0.0,
-            0.0,
-        ];
+        let stroke =
+            [near.time - range(near) / speed, speed, libm::atan2(line.y, line.x), 0.02, 0.0, 0.0];
         let places = self.movers.iter().map(|&(ball, _)| self.world.starts.of(ball).position);
         (stroke.into_iter().chain(places.flat_map(|at| [at.x, at.y])).collect(), far.time)
     }
@@ -229,42 +242,56 @@ impl<'a> Model<'a> {
     /// Fits the shot from nothing, with the constants at `scales`, or if `is_free` starting there.
     pub fn fit(&self, scales: Scales, is_free: bool) -> Estimate {
         let first = self.movers.iter().map(|mover| mover.1).fold(f64::INFINITY, min);
-        let end = self.sightings.last().map_or(first, |last| last.time);
-        let mut best: Option<Estimate> = None;
         // Of balls that are first seen to move in the same frame, any may be the one that was struck.
-        let starts = SPINS.iter().flat_map(|spin| {
-            self.movers.iter().filter(|own| own.1 == first).take(2).map(move |own| (own.0, spin))
-        });
-        for (struck, spin) in starts {
-            let (mut x, mut until) = self.guess(struck, first);
-            x[4..STROKE].copy_from_slice(spin);
-            let (count, began) = (x.len(), min(x[0], first - 1e-3));
-            x.extend(scales.iter().filter(|_| is_free));
-            while until < end {
-                until = began + GROWTH * (until - began);
-                let residuals = |x: &[f64]| {
-                    let mut residuals = self.residuals(struck, x, scales, until)?;
-                    residuals.extend(x[count..].iter().map(|scale| scale / SCALE_PRIOR));
-                    Some(residuals)
-                };
-                minimise(&residuals, &mut x, 5);
+        let balls = self.movers.iter().filter(|own| own.1 == first).take(2);
+        let fits = balls.map(|&(struck, _)| self.fit_in_stages(struck, first, scales, is_free));
+        fits.min_by(|a, b| a.cost.total_cmp(&b.cost)).expect("some ball moves first")
+    }
+
+    fn fit_in_stages(&self, struck: usize, moved: f64, scales: Scales, is_free: bool) -> Estimate {
+        let (mut x, mut until) = self.guess(struck, moved);
+        let (count, began) = (x.len(), min(x[0], moved - 1e-3));
+        x.extend(scales.iter().filter(|_| is_free));
+        // The cost of a residual so far. It is 1 if noise is the only error.
+        let (mut rate, mut restarts) = (1.0, 0);
+        while self.sightings.last().is_some_and(|last| until < last.time) {
+            until = began + GROWTH * (until - began);
+            let residuals = |x: &[f64]| {
+                let mut residuals = self.residuals(struck, x, scales, until)?;
+                residuals.extend(x[count..].iter().map(|scale| scale / SCALE_PRIOR));
+                Some(residuals)
+            };
+            let seen = 2.0 * self.sightings.partition_point(|own| own.time <= until) as f64;
+            let expected = rate * (seen + 3.0 * (2.0 * seen).sqrt());
+            let before = x.clone();
+            let mut cost = minimise(&residuals, &mut x, ELEVATION, 6);
+            restarts += usize::from(cost > expected);
+            for restart in RESTARTS {
+                if cost <= expected || restarts > MOST_RESTARTS {
+                    break;
+                }
+                let mut other = before.clone();
+                other[ELEVATION..][..2].copy_from_slice(&restart);
+                let its_cost = minimise(&residuals, &mut other, ELEVATION, 10);
+                if its_cost < cost {
+                    (x, cost) = (other, its_cost);
+                }
             }
-            let scales = x.split_off(count).try_into().unwrap_or(scales);
-            let found =
-                self.adjust(&Estimate { struck, own: x, scales, cost: 0.0, error: 0.0 }, scales);
-            // A perfect fit is √2 deviations from each sighting.
-            if found.error < 1.7 * self.noise {
-                return found;
-            }
-            best = best.filter(|best| best.cost <= found.cost).or(Some(found));
+            rate = max(1.0, cost / expected * rate);
         }
-        best.expect("some ball moves first")
+        let scales = x.split_off(count).try_into().unwrap_or(scales);
+        self.adjust(&Estimate { struck, own: x, scales, cost: 0.0, error: 0.0 }, scales)
     }
 
     /// Fits the whole shot again from an estimate, with other constants.
     pub fn adjust(&self, from: &Estimate, scales: Scales) -> Estimate {
         let (struck, mut own) = (from.struck, from.own.clone());
-        let cost = minimise(&|x| self.residuals(struck, x, scales, f64::INFINITY), &mut own, 8);
+        let cost = minimise(
+            &|x| self.residuals(struck, x, scales, f64::INFINITY),
+            &mut own,
+            ELEVATION,
+            12,
+        );
         let error =
             self.misses(struck, &own, scales, f64::INFINITY).map_or(f64::INFINITY, |misses| {
                 (misses.iter().map(Vec3::norm_squared).sum::<f64>() / misses.len() as f64).sqrt()
@@ -284,7 +311,7 @@ impl<'a> Model<'a> {
             name: self.tracked.name.clone(),
             ball: self.tracked.ids[estimate.struck].clone(),
             time: estimate.own[0],
-            strike: strike(&estimate.own),
+            strike: self.strike(&estimate.own),
             error: estimate.error,
             is_held_out,
             is_outlier,

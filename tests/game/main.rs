@@ -4,13 +4,17 @@ mod eight_ball;
 mod player;
 #[cfg(feature = "cli")]
 mod program;
+/// The player's own source, built outside the library to prove that it needs nothing private.
+#[allow(dead_code, reason = "one decision is enough")]
+#[path = "../../src/game/player/mod.rs"]
+mod public_player;
 mod rotation;
 mod snooker;
 mod three_cushion;
 mod values;
 
-use carom::Strike;
 use carom::game::{Call, Game, Shot, Situation};
+use carom::{Error, Strike, game, shot};
 
 /// The radius of a pool ball.
 const R: f64 = 0.028575;
@@ -96,7 +100,7 @@ fn pot(game: &Game, id: &str, pocket: u32) -> Call {
 }
 
 #[track_caller]
-fn assert_refused<T: std::fmt::Debug>(result: Result<T, carom::Error>, words: &str) {
+fn assert_refused<T: std::fmt::Debug>(result: Result<T, Error>, words: &str) {
     let message = result.unwrap_err().to_string();
     assert!(message.contains(words), "{message}");
 }

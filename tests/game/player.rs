@@ -87,3 +87,10 @@ fn the_least_effort_still_gives_a_shot_and_none_is_refused() {
         assert_refused(player.with_effort(0).decide(&game), "effort must be");
     }
 }
+
+#[test]
+fn it_can_be_written_with_the_public_interface_alone() {
+    let game = set("9-ball", &[("cue", BEHIND), ("1", NEAR), ("9", FAR)]);
+    let outside = public_player::Player::default().with_effort(30).play(&mut game.clone());
+    assert_eq!(outside, Player::default().with_effort(30).play(&mut game.clone()));
+}

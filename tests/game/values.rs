@@ -6,7 +6,7 @@ use std::sync::Arc;
 use carom::game::{Discipline, Evidence, Foul, Hand, Player, Rules};
 use carom::record::Recording;
 use carom::shot::Outcome;
-use carom::{Error, PhysicsPreset, TablePreset};
+use carom::{PhysicsPreset, TablePreset};
 
 use super::*;
 

@@ -1,8 +1,9 @@
 //! Fitting a table to simulated tracks, whose constants and strokes are known.
 
+use std::f64::consts::TAU;
 use std::fmt::Write;
 
-use carom::fit::{Tracks, fit};
+use carom::fit::{FittedShot, Tracks, fit};
 use carom::shot::Noise;
 use carom::{NewBall, Physics, Profile, Simulation, Strike, TablePreset, World};
 
@@ -28,7 +29,7 @@ fn tracks(shots: std::ops::Range<u32>, collide: bool) -> (String, Vec<Strike>) {
         let cue = [0.3 + 0.6 * spread(shot, 0.755), 0.2 + 0.9 * spread(shot, 0.570)];
         let other = [1.4 + 0.8 * spread(shot, 0.819), 0.2 + 0.9 * spread(shot, 0.671)];
         let line = libm::atan2(other[1] - cue[1], other[0] - cue[0]);
-        let aim = if shot % 2 == 0 { line + 0.02 } else { 6.28 * spread(shot, 0.618) };
+        let aim = if shot % 2 == 0 { line + 0.02 } else { TAU * spread(shot, 0.618) };
         let strike = Strike::new(1.0 + 1.5 * spread(shot, 0.414), aim)
             .with_offset(0.6 * spread(shot, 0.732) - 0.3, 0.6 * spread(shot, 0.236) - 0.3)
             .with_elevation(0.06 * spread(shot, 0.303));
@@ -65,10 +66,13 @@ fn worst_constant(shots: std::ops::Range<u32>) -> f64 {
     let (text, strikes) = tracks(shots, true);
     let fit = fit(&start(), &Tracks::from_csv(&text).unwrap(), None).unwrap();
     assert!(fit.median_error(true) < 0.0016 && (fit.noise - 0.001).abs() < 2e-4, "{fit:?}");
-    for (shot, strike) in fit.shots.iter().zip(strikes).filter(|(shot, _)| shot.error < 0.0016) {
-        assert!(shot.ball == "cue" && (shot.time - 0.107).abs() < 0.003, "{shot:?}");
-        assert!((shot.strike.speed / strike.speed - 1.0).abs() < 0.03, "{shot:?} {strike:?}");
-    }
+    assert!(fit.shots.iter().all(|shot| shot.ball == "cue" && (shot.time - 0.107).abs() < 0.01));
+    // A ball that drops while it still slides hides how hard it was struck.
+    let is_close = |(shot, strike): &(&FittedShot, Strike)| {
+        (shot.strike.speed / strike.speed - 1.0).abs() < 0.03
+            && (shot.strike.top - strike.top).abs() < 0.05
+    };
+    assert!(4 * fit.shots.iter().zip(strikes).filter(is_close).count() >= 3 * fit.shots.len());
     let written = format!(
         "table.preset = 'american-9ft'\nball = [{{ position = [1, 1] }}]\n{}",
         fit.to_toml()
@@ -118,7 +122,7 @@ fn spreadsheets_are_read_and_bad_tracks_are_named() {
         fit(&start(), &Tracks::from_csv(&format!("shot,time,ball,x,y\n{rows}"))?, None)
     };
     assert_refused(Tracks::from_csv("time,ball,x,y"), "no column `shot`");
-    assert_refused(shots("#,0,cue,1,one\n"), "line 2: `one` is not a number");
+    assert_refused(shots("#,0,cue,1,one\n"), "line 2: \"one\" is not a number");
     assert_refused(shots("0,#,cue,1,1\n"), "at least 4 shots");
     assert_refused(shots("#,0,cue,1,1\n#,0,cue,1,1\n"), "twice");
     assert_refused(shots("#,0,cue,1,1\n#,1,cue,1,1\n"), "no ball moves");

@@ -53,7 +53,7 @@ impl Player {
         Self { takes_easiest: true, ..Self::default() }
     }
 
-    /// Sets the most shots that it tries for one decision. Aiming a pot counts as one.
+    /// Sets how many shots it tries for one decision. Aiming a pot counts as one, and a shot into a pack as several.
     #[must_use]
     pub fn with_effort(self, effort: u32) -> Self {
         Self { effort, ..self }

@@ -1,10 +1,10 @@
-//! The shots that a player thinks of. Each list is endless, and covers its choices evenly however soon it is cut off.
+//! The shots that a player thinks of. Each list of strokes is endless, and covers its choices evenly however soon it is cut off.
 
 use std::f64::consts::TAU;
 
 use crate::Strike;
 use crate::game::{Call, Game, Hand, Shot};
-use crate::shot::{Candidate, Route};
+use crate::shot::Candidate;
 
 /// The farthest that the tip goes above or below the centre, and to a side, in radii. Both at once do not miscue.
 const TOP: f64 = 0.45;
@@ -15,7 +15,7 @@ const HARDEST: f64 = 6.0;
 
 /// The `k`th point of a sequence that fills the unit cube evenly. The first is its middle.
 pub fn spread(k: usize) -> [f64; 4] {
-    // The inverse powers of the root of x⁵ = x + 1 (Roberts, 2018).
+    // The inverse powers of the root of x⁵ = x + 1.
     const STEPS: [f64; 4] =
         [0.856_674_883_854_5, 0.733_891_856_627_1, 0.628_706_721_037_8, 0.538_597_257_223_6];
     STEPS.map(|step| (0.5 + step * k as f64).fract())
@@ -50,17 +50,13 @@ impl Pot {
         Strike::new(speed, 0.0).with_offset(side, TOP * (2.0 * top - 1.0))
     }
 
+    fn call(&self) -> Call {
+        Call::Pot { ball: self.candidate.ball, pocket: self.candidate.pocket }
+    }
+
     /// The shot that plays an aimed stroke, with its call and its place.
     pub fn shot(&self, strike: Strike) -> Shot {
-        let Candidate { ball, pocket, route, .. } = self.candidate;
-        let is_nominated = matches!(route, Route::Combination(_)) && !self.game.on().contains(ball);
-        // Snooker lets only a ball that is on be named.
-        let call = if is_nominated && self.game.rules().name() == "snooker" {
-            Call::Nothing
-        } else {
-            Call::Pot { ball, pocket }
-        };
-        placed(&self.game, Shot::from(strike).calling(call))
+        placed(&self.game, Shot::from(strike).calling(self.call()))
     }
 }
 
@@ -86,6 +82,9 @@ pub fn pots(game: &Game, indirect: bool) -> Vec<Pot> {
             pots.extend(from(&moved, false).into_iter().take(1));
         }
     }
+    pots.retain(|pot| {
+        game.rules().check_call(game.equipment(), game.situation(), pot.call()).is_ok()
+    });
     pots.sort_by(|a, b| b.candidate.margin.total_cmp(&a.candidate.margin));
     pots
 }

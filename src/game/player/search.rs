@@ -4,7 +4,7 @@ use std::f64::consts::SQRT_2;
 
 use super::judgement::{lead, worth};
 use super::plans::{self, Pot};
-use crate::game::{Call, Choice, Game, Shot};
+use crate::game::{Call, Choice, Game, Ruling, Shot};
 use crate::shot::Noise;
 use crate::{Error, Strike};
 
@@ -16,6 +16,9 @@ const FINALISTS: usize = 16;
 
 /// A plan that is worth less than this, beyond the game's points, sends the player looking for a safety.
 const GOOD_ENOUGH: f64 = 0.6;
+
+/// A shot into a pack takes longer to simulate, so it counts once more for each so many incidents.
+const INCIDENTS_PER_SHOT: usize = 12;
 
 /// Roughly what it costs to miss a pot.
 const MISS: f64 = 0.45;
@@ -94,9 +97,9 @@ impl<'a> Search<'a> {
 
     /// Plays a shot in a copy of a game.
     fn plan(&mut self, game: &Game, shot: Shot) -> Result<Plan, Error> {
-        self.spent += 1;
         let mut after = game.clone();
-        let shot = after.play(shot)?.shot;
+        let Ruling { shot, outcome, .. } = after.play(shot)?;
+        self.spent += 1 + outcome.incidents.len() / INCIDENTS_PER_SHOT;
         Ok(Plan {
             shot,
             total: worth(&after, self.player, &self.noise),
@@ -140,7 +143,8 @@ impl<'a> Search<'a> {
         // Another stretch of the sequence for each shot, so that a position that comes again gets new ideas.
         let first = 997 * (situation.shots as usize % 1000);
         let mut found = Vec::new();
-        for k in 0..until.saturating_sub(self.spent).max(1) {
+        while found.is_empty() || self.spent < until {
+            let k = found.len();
             let any_way = if is_snookered { k % 5 != 0 } else { k % 7 == 6 };
             let mut shot = plans::probe(game, first + k, any_way);
             if situation.may_push_out && k % 4 == 3 {
@@ -161,7 +165,8 @@ impl<'a> Search<'a> {
     ) -> Result<(), Error> {
         while plans.len() > kept && self.spent < until {
             let rounds = plans.len().div_ceil(kept).next_power_of_two().ilog2() as usize;
-            for _ in 0..(until - self.spent) / (rounds * plans.len()) {
+            let end = self.spent + (until - self.spent) / rounds;
+            while self.spent + plans.len() <= end {
                 for plan in plans.iter_mut() {
                     let mut shot = plan.shot;
                     shot.strike = self.noise.disturb(shot.strike, plan.trials);

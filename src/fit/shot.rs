@@ -110,13 +110,13 @@ impl<'a> Model<'a> {
                 "a fit needs a table with cloth, and a ball to give the size of all".into(),
             ));
         };
-        if let Some(Sighting { at, time, .. }) = tracked
+        if let Some(Sighting { at, .. }) = tracked
             .sightings
             .iter()
             .find(|own| world.table().beyond_noses(level(own.at)) > 0.25 * width)
         {
             return refused(format!(
-                "at time {time:?} a ball is at {at:?}, far off the table of {length} by {width} m; measure in metres from \
+                "a ball is at {at:?}, far off the table of {length} by {width} m; measure in metres from \
                  a corner, with x along the table, or give a unit, as in `x (mm)`"
             ));
         }
@@ -310,7 +310,7 @@ impl<'a> Model<'a> {
         FittedShot {
             name: self.tracked.name.clone(),
             ball: self.tracked.ids[estimate.struck].clone(),
-            time: estimate.own[0],
+            time: self.tracked.origin + estimate.own[0],
             strike: self.strike(&estimate.own),
             error: estimate.error,
             is_held_out,

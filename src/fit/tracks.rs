@@ -35,6 +35,8 @@ pub struct Tracks {
 pub(super) struct TrackedShot {
     pub name: String,
     pub ids: Vec<String>,
+    /// The time of the first sighting. The others count from it, since a tracker's clock can be too large to difference.
+    pub origin: f64,
     /// In order of time.
     pub sightings: Vec<Sighting>,
 }
@@ -118,6 +120,7 @@ impl Tracks {
                 shots.push(TrackedShot {
                     name: cell(0).into(),
                     ids: Vec::new(),
+                    origin: 0.0,
                     sightings: Vec::new(),
                 });
             }
@@ -138,6 +141,8 @@ impl Tracks {
                 let (name, id) = (quoted(&shot.name), quoted(&shot.ids[twice.ball]));
                 return Err(format!("shot {name} has ball {id} twice at time {:?}", twice.time));
             }
+            shot.origin = shot.sightings[0].time;
+            shot.sightings.iter_mut().for_each(|own| own.time -= shot.origin);
         }
         Ok(Self { shots })
     }

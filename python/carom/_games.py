@@ -58,6 +58,8 @@ class Games:
 
     def game(self, *index: int) -> Game:
         """The game at this index, to go on with."""
+        if len(index) != len(self.shape):
+            raise IndexError(f"pick one of these games, whose shape is {self.shape}")
         return Game._from(self._games.game(self._index[index].item()), self._rules)
 
     @cached_property
@@ -136,6 +138,15 @@ class Games:
             elevation=columns["elevation"].reshape(shape),
             outcomes=Outcomes._of(columns["outcomes"], self.ids, shape, struck),
         )
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        games = [self.game(*index) for index in np.ndindex(self.shape)]
+        return self.ids, self._rules, self.shape, games
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self.ids, self._rules, shape, games = state
+        self._games = _native.Games([game._game for game in games])
+        self._index = np.arange(len(games), dtype=np.int64).reshape(shape)
 
     def __repr__(self) -> str:
         return f"<carom.Games of shape {self.shape}>"

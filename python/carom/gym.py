@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
+from . import _native, _strike
 from ._errors import Error, whole
 from ._run import Run
 from ._shots import Shooter
@@ -172,7 +172,10 @@ class PottingEnv(gymnasium.Env[_Numbers, _Numbers]):
         return self._simulation
 
     def _least_elevation(self, strike: Strike) -> float:
-        return float(self.shooter().least_elevation(strike))
+        # A batch's broadcasting would take longer than the shot does.
+        return float(
+            self.shooter()._shooter.least_elevations(np.array(_strike.numbers(strike, {})))[0]
+        )
 
     def _scatter(self) -> list[Floats]:
         positions: list[Floats] = []

@@ -66,6 +66,8 @@ def test_batches_are_judged_and_go_on_from_each_other():
     assert first.foul.tolist() == ["", "scratch", "no_contact"]
     assert first.games.player.tolist() == [0, 1, 1] and first.outcomes.scratch.sum() == 1
     assert first.games.on[:, 9].tolist() == [True, True, False]
+    twin = pickle.loads(pickle.dumps(first))
+    assert twin.games.game(1).situation == first.games.game(1).situation
     aims = np.linspace(0, 6, 40)
     second = first.games[:, None].batch(speed=2.0, aim=aims, threads=3)
     assert second.games.places.shape == (3, 40, 10, 2) and game.situation.shots == 0

@@ -145,7 +145,7 @@ impl<'a> Search<'a> {
         let mut found = Vec::new();
         while found.is_empty() || self.spent < until {
             let k = found.len();
-            let any_way = if is_snookered { k % 5 != 0 } else { k % 7 == 6 };
+            let any_way = if is_snookered { k % 5 != 0 } else { k % 7 == 6 && !situation.is_break };
             let mut shot = plans::probe(game, first + k, any_way);
             if situation.may_push_out && k % 4 == 3 {
                 shot = shot.calling(Call::PushOut);

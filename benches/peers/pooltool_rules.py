@@ -113,6 +113,8 @@ def cause(game: carom.Game, ruling: carom.Ruling) -> str | None:
         "the opening shot": now.is_break and ruling.foul == "wrong_ball_first",
         "the head string": ruling.foul == "behind_head_string",
         "two balls hit at once": len(hits) > 1 and hits[0].time == hits[1].time,
+        "a rail at the instant of contact": bool(hits)
+        and any(each.partner == "rail" and each.time == hits[0].time for each in outcome.incidents),
         "the 8 on the break": game.name == "8-ball" and now.is_break and "8" in outcome.pocketed,
         "the 8 lost without a foul": (
             game.name == "8-ball" and "8" in outcome.pocketed and ruling.foul is None

@@ -277,7 +277,10 @@ impl Simulation {
             check_segments(&state.bodies, latest).map_err(|error| fault.insert(error).clone())?;
             cache.repredict(state, latest);
         }
-        if upsets_step(state, latest) {
+        if latest.jolt > 0.0 && forces::pass::jumps_at_impacts(state) {
+            state.ticker.pace.iter_mut().for_each(|pace| pace.jumped = true);
+            state.ticker.interrupt(latest.time);
+        } else if upsets_step(state, latest) {
             state.ticker.interrupt(latest.time);
         }
         Ok(())

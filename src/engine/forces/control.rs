@@ -376,6 +376,9 @@ impl Control {
                 let acceleration = flat(if segment.held { segment.acceleration } else { fall });
                 motion.position += (flat(motion.velocity) + acceleration * (0.5 * h)) * h;
                 motion.velocity += acceleration * h;
+                // A ball in the air may come down on a soft one. Fuzz case: `dropping-on-a-soft-ball`.
+                let rise = (segment.velocity_at(now).z + 0.5 * h * segment.acceleration.z) * h;
+                motion.position.z = max(motion.position.z + rise, bodies.balls[ball].radius);
             }
             pass.run(View::of(state, now + h, &method.motions), field)?;
             let ends = free

@@ -236,9 +236,8 @@ impl Pass {
     /// Adds the formulas' part. It comes last, as one that depends on velocity must know the rest of the kick.
     fn apply_formulas(&mut self, view @ View { state, time, lag, .. }: View) -> Result<(), Error> {
         let (bodies, fields) = (&state.bodies, &state.world.sandbox.formulas);
-        let reads_velocity =
-            |field: &FormulaField| field.x.reads_velocity() || field.y.reads_velocity();
-        let implicit = lag > 0.0 && fields.iter().any(reads_velocity);
+
+        let implicit = lag > 0.0 && fields.iter().any(FormulaField::reads_velocity);
         for index in bodies.in_play().filter(|&index| !bodies.balls[index].pinned) {
             let charged = (&bodies.balls[index], source(state, index).charge);
             let mut motion = view.motion(index);
@@ -362,4 +361,12 @@ pub fn is_time_dependent(world: &World) -> bool {
     let parts = &world.sandbox;
     parts.formulas.iter().any(|field| field.x.reads_time() || field.y.reads_time())
         || parts.bonds.iter().any(|bond| bond.amplitude != 0.0)
+}
+
+/// Whether an impact makes a force jump that Verlet's kick would take for a steady change, among balls that are few
+/// enough to afford a tick at each. Fuzz case: `struck-against-a-stiff-drag`.
+pub fn jumps_at_impacts(State { world, bodies, ticker, .. }: &State) -> bool {
+    bodies.count() <= super::FEW
+        && !ticker.is_planned()
+        && world.sandbox.formulas.iter().any(FormulaField::reads_velocity)
 }

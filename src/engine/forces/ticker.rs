@@ -38,7 +38,7 @@ pub struct Pace {
     pub focus: u32,
     /// An impact that changes a velocity by more than this ends a Verlet step early. m/s.
     pub surprise: f64,
-    /// Whether a command has just made the forces jump, which Verlet's kick must not take for a steady change.
+    /// Whether a command or an impact has just made the forces jump, which Verlet's kick must not take for a steady change.
     pub jumped: bool,
     /// The impacts in a step, on a running average.
     pub crowding: f64,

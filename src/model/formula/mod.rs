@@ -31,6 +31,11 @@ impl FormulaField {
     pub fn new(acts: Acts, x: &str, y: &str) -> Result<Self, Error> {
         Ok(Self { x: Formula::new(x)?, y: Formula::new(y)?, acts })
     }
+
+    /// Whether it depends on a ball's velocity.
+    pub(crate) fn reads_velocity(&self) -> bool {
+        self.x.reads_velocity() || self.y.reads_velocity()
+    }
 }
 
 named! {

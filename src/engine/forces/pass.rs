@@ -8,7 +8,7 @@ use crate::engine::resolution::Resolution;
 use crate::engine::state::State;
 use crate::field::{Forces, Source, bonds, formulas, soft};
 use crate::math::boxes::Bounds;
-use crate::math::{Vec3, ZERO, flat, largest, level, planar};
+use crate::math::{Vec3, ZERO, flat, largest, level, max, planar};
 use crate::model::{
     Bond, Effect, Error, EventKind, Field, FormulaField, Motion, Parameter, Partner, World,
 };
@@ -177,10 +177,12 @@ impl Pass {
         torques: [f64; 2],
         loss: f64,
     ) {
+        // A pinned ball may have no mass, and so take no heat. Fuzz case: `rubbing-a-massless-pin`.
+        let takes = pair.map(|ball| f64::from(bodies.balls[ball].mass > 0.0));
         for (side, ball) in pair.into_iter().enumerate() {
             self.accelerate(ball, force * ([1.0, -1.0][side] * bodies.balls[ball].inv_mass()));
             self.friction[ball].torque += torques[side];
-            self.friction[ball].power += 0.5 * loss;
+            self.friction[ball].power += loss * (takes[side] / max(1.0, takes[0] + takes[1]));
         }
     }
 

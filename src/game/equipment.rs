@@ -85,6 +85,17 @@ impl Equipment {
         Layout { source: &self.source, position, struck: *cue, clock: *clock }
     }
 
+    /// Whether a situation is one of these balls, and not of another game's.
+    fn suits(&self, situation: &Situation) -> bool {
+        let count = self.world().balls().len();
+        situation.position.len() == count && situation.cue < count
+    }
+
+    /// Where the cue ball is, if it is on the table.
+    fn cue_place(&self, situation: &Situation) -> Option<[f64; 2]> {
+        self.suits(situation).then(|| situation.position[situation.cue]).flatten()
+    }
+
     fn radius(&self, ball: usize) -> f64 {
         self.world().balls()[ball].radius
     }
@@ -100,7 +111,7 @@ impl Equipment {
     /// Puts a ball on `spot`. If that is occupied, it goes as near as it can on the line from there to the foot
     /// rail, or else on the other side. It stays off the table if the whole line is full.
     pub fn spot(&self, situation: &mut Situation, ball: usize, spot: [f64; 2]) {
-        if ball >= situation.position.len() {
+        if !self.suits(situation) || ball >= situation.position.len() {
             return;
         }
         let ([x, y], radius) = (spot, self.radius(ball));
@@ -178,7 +189,7 @@ impl Equipment {
 
     /// Whether `blockers` stop the cue ball from hitting both edges of every one of `targets` in a straight line.
     pub fn is_snookered(&self, situation: &Situation, targets: BallSet, blockers: BallSet) -> bool {
-        let from = situation.position.get(situation.cue).copied().flatten();
+        let from = self.cue_place(situation);
         from.is_some_and(|from| self.is_snookered_at(situation, from, targets, blockers))
     }
 
@@ -206,10 +217,11 @@ impl Equipment {
 
     /// The balls that the cue ball is touching.
     pub fn touching(&self, situation: &Situation) -> BallSet {
+        let Some(from) = self.cue_place(situation) else { return BallSet::default() };
         let layout = self.layout(situation);
         let reach = self.radius(situation.cue) + self.world().settings().tolerance;
-        situation.object_balls().filter(|ball| {
-            (layout.centre(ball) - layout.centre(situation.cue)).norm() <= reach + self.radius(ball)
-        })
+        situation
+            .object_balls()
+            .filter(|ball| (layout.centre(ball) - level(from)).norm() <= reach + self.radius(ball))
     }
 }

@@ -48,7 +48,7 @@ impl Game {
     /// The balls that are on the table in one of this game's situations, at rest at its time.
     pub fn simulation(&self, situation: &Situation) -> Result<Simulation, Error> {
         let mut situation = situation.clone();
-        self.check(&mut situation, |_| false)?;
+        self.check(&mut situation, |(ball, at)| self.now.position[ball] != Some(at))?;
         let layout = self.equipment.layout(&situation);
         layout.simulation_of(&layout.present())
     }

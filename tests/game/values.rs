@@ -162,3 +162,17 @@ fn rules_of_ones_own_are_played_and_stored() {
         end
     );
 }
+
+#[test]
+fn a_situation_that_is_not_the_games_causes_no_panic() {
+    let (game, other) = (Game::new("9-ball", 0).unwrap(), Game::new("snooker", 0).unwrap());
+    let (equipment, mut foreign) = (game.equipment(), other.situation().clone());
+    assert!(equipment.touching(&foreign).is_empty());
+    assert!(!equipment.is_snookered(&foreign, other.on(), other.on()));
+    equipment.spot(&mut foreign, 1, equipment.foot_spot());
+    assert_eq!(&foreign, other.situation());
+
+    let mut lost = game.situation().clone();
+    lost.position[1] = Some([f64::NAN, 0.5]);
+    assert_refused(game.simulation(&lost), "off the table");
+}

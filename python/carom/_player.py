@@ -30,17 +30,19 @@ class Player:
 
     def decide(self, game: Game) -> Shot | str:
         """The shot that it means to play, without errors; or one of the game's `choices`."""
-        choice, shot = game._game.decision(self._parts())
+        choice, shot = _native_game(game).decision(self._parts())
         return str(choice) if shot is None else Shot._read(shot, game.ids)
 
     def play(self, game: Game) -> Ruling | None:
         """Decides, and does it: a shot with its errors, or a choice, which has no ruling."""
-        game._game, ruling = game._game.played_by(self._parts())
+        game._game, ruling = _native_game(game).played_by(self._parts())
         return None if ruling is None else Ruling._read(ruling, game.ids)
 
     def finish(self, game: Game, opponent: "Player | None" = None) -> int:
         """Plays the game out as player 0, against `opponent` or itself. Returns the winner."""
-        game._game = game._game.finished_by([self._parts(), (opponent or self)._parts()])
+        if not isinstance(opponent, Player | None):
+            raise TypeError(f"opponent must be a carom.Player, not {type(opponent).__name__}")
+        game._game = _native_game(game).finished_by([self._parts(), (opponent or self)._parts()])
         winner = game.winner
         assert winner is not None
         return winner
@@ -49,3 +51,9 @@ class Player:
         if not isinstance(self.noise, Noise):
             raise TypeError(f"noise must be such as carom.Noise(aim=0.002), not {self.noise!r}")
         return whole("effort", self.effort, 1), self.noise._errors(1, self.seed), self.easiest_pot
+
+
+def _native_game(game: Game) -> _native.Game:
+    if not isinstance(game, Game):
+        raise TypeError(f'give a game, such as carom.Game("9-ball"), not {type(game).__name__}')
+    return game._game

@@ -102,7 +102,7 @@ class PottingEnv(gymnasium.Env[_Numbers, _Numbers]):
         return self._observe(self._last.state), {}
 
     def step(self, action: _Numbers) -> tuple[_Numbers, float, bool, bool, dict[str, Any]]:
-        simulation, before = self._running(), self._running().state
+        simulation, before = self._running(), self._state()
         if _is_over(before):
             return self._observe(before), 0.0, True, False, {"potted": 0, "scratch": False}
         simulation.strike("cue", self.strike(action))
@@ -171,6 +171,10 @@ class PottingEnv(gymnasium.Env[_Numbers, _Numbers]):
             raise gymnasium.error.ResetNeeded("call reset first")
         return self._simulation
 
+    def _state(self) -> State:
+        """The last run has the balls already, which saves reading them from the simulation."""
+        return self._running().state if self._last is None else self._last.state
+
     def _least_elevation(self, strike: Strike) -> float:
         # A batch's broadcasting would take longer than the shot does.
         return float(
@@ -189,7 +193,7 @@ class PottingEnv(gymnasium.Env[_Numbers, _Numbers]):
 
     def _sight(self) -> tuple[float, float]:
         """The direction of the lowest ball, and the angle to each side of it that the aim spans."""
-        state = self._running().state
+        state = self._state()
         x, y, _ = state.position[1 + np.argmax(state.in_play[1:])] - state.position[0]
         return math.atan2(y, x), _REACH * math.asin(min(1, 2 * self._radius / math.hypot(x, y)))
 

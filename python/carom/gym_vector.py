@@ -37,7 +37,10 @@ class PottingVectorEnv(VectorEnv[_Numbers, _Numbers, NDArray[Any]]):
         physics: Mapping[str, Any] | None = None,
         max_episode_steps: int = _MOST_STEPS,
         threads: int | None = None,
+        render_mode: None = None,
     ) -> None:
+        if render_mode is not None:
+            raise Error("a vector of tables does not render; use gymnasium.make for one table")
         one = PottingEnv(balls, table, physics)
         one.reset(seed=0)
         self.num_envs = whole("num_envs", num_envs, 1)

@@ -152,6 +152,13 @@ def test_mistakes_are_named(mistake, words):
         mistake(carom.Game("9-ball", balls=BALLS))
 
 
+def test_a_player_names_what_is_no_game_or_opponent():
+    with pytest.raises(TypeError, match="give a game"):
+        carom.Player().decide("9-ball")
+    with pytest.raises(TypeError, match="opponent must be"):
+        carom.Player().finish(carom.Game("9-ball"), "easiest")
+
+
 def test_the_player_plays_the_games_of_the_command(command):
     noise = carom.Noise(aim=0.002, relative_speed=0.02)
 

@@ -61,6 +61,8 @@ def test_a_vector_truncates_and_names_mistakes():
     assert [envs.step(soft)[3].all() for _ in range(3)] == [False, True, False]
     with pytest.raises(carom.Error, match=r"shape \(2, 4\)"):
         envs.step(soft[0])
+    with pytest.raises(carom.Error, match="does not render"):
+        gymnasium.make_vec("carom/Potting-v0", 2, render_mode="rgb_array")
     with pytest.raises(carom.Error, match="overlaps"):
         envs.reset(options={"positions": np.ones((2, 2, 2))})
 

@@ -136,30 +136,36 @@ pub fn fit(world: &World, tracks: &Tracks, threads: Option<NonZeroUsize>) -> Res
     let is_held_out = |shot: usize| shot % HELD_OUT == HELD_OUT - 1;
     let training: Vec<_> = (0..models.len()).filter(|&shot| !is_held_out(shot)).collect();
 
-    let alone =
+    let mut estimates =
         each(threads, training.len(), |k| models[training[k]].fit(Scales::default(), true))?;
-    let mut scales: Scales = std::array::from_fn(|k| median(alone.iter().map(|own| own.scales[k])));
-    let mut estimates = each(threads, training.len(), |k| {
-        let model = &models[training[k]];
-        let (afresh, adjusted) = (model.fit(scales, false), model.adjust(&alone[k], scales));
-        if afresh.cost < adjusted.cost { afresh } else { adjusted }
-    })?;
-    let worst = OUTLIER * median(estimates.iter().map(|own| own.error)).max(noise);
-    let is_kept: Vec<_> =
-        estimates.iter().map(|own| own.error <= worst && own.cost.is_finite()).collect();
+    let mut scales: Scales =
+        std::array::from_fn(|k| median(estimates.iter().map(|own| own.scales[k])));
+    let (mut errors, mut is_kept) = ([f64::INFINITY; CONSTANTS.len()], Vec::new());
+    // Rough constants can make a good shot look like an outlier, so each is fitted and judged again with better ones.
+    for is_rough in [true, false] {
+        estimates = each(threads, training.len(), |k| {
+            let model = &models[training[k]];
+            let afresh =
+                if is_rough { model.fit(scales, false) } else { model.fit_thoroughly(scales) };
+            model.adjust(&estimates[k], scales).or_better(afresh)
+        })?;
+        let worst = OUTLIER * median(estimates.iter().map(|own| own.error)).max(noise);
+        is_kept = estimates.iter().map(|own| own.error <= worst && own.cost.is_finite()).collect();
 
-    let kept: Vec<_> = (0..training.len()).filter(|&k| is_kept[k]).collect();
-    let pairs = kept.iter().map(|&k| (&models[training[k]], estimates[k].clone())).collect();
-    let (errors, fitted) = fit_together(pairs, &mut scales, threads)?;
-    kept.iter().zip(fitted).for_each(|(&k, estimate)| estimates[k] = estimate);
+        let kept: Vec<_> = (0..training.len()).filter(|&k| is_kept[k]).collect();
+        let pairs = kept.iter().map(|&k| (&models[training[k]], estimates[k].clone())).collect();
+        let fitted;
+        (errors, fitted) = fit_together(pairs, &mut scales, threads)?;
+        kept.iter().zip(fitted).for_each(|(&k, estimate)| estimates[k] = estimate);
+    }
     for (scale, _) in scales.iter_mut().zip(errors).filter(|(_, error)| *error > LOOSEST) {
         *scale = 0.0;
     }
 
     let shots = each(threads, models.len(), |shot| {
         let (model, place) = (&models[shot], training.binary_search(&shot).ok());
-        let estimate =
-            place.map_or_else(|| model.fit(scales, false), |k| model.adjust(&estimates[k], scales));
+        let estimate = place
+            .map_or_else(|| model.fit_thoroughly(scales), |k| model.adjust(&estimates[k], scales));
         model.report(&estimate, place.is_none(), place.is_some_and(|k| !is_kept[k]))
     })?;
     let mut physics = shot::scaled(world.physics(), scales);

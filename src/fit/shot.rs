@@ -30,11 +30,23 @@ pub type Scales = [f64; CONSTANTS.len()];
 /// and the cue's elevation, side and top. The starting place of each ball that moves follows.
 const STROKE: usize = 6;
 const ELEVATION: usize = 3;
+const SIDE: usize = 4;
+const TOP: usize = 5;
 
 /// What is expected of a stroke's elevation, side and top before the tracks say more, as standard deviations about
 /// zero; and likewise of the scales.
 const STROKE_PRIOR: [f64; 3] = [0.05, 0.4, 0.4];
 const SCALE_PRIOR: f64 = 0.25;
+
+/// The elevations, sides and tops from which a shot is fitted. A ball's first few frames say little of them, and once
+/// a bounce has been fitted with the wrong spin, small steps do not lead to the right one.
+const FIRST_GUESSES: [[f64; 3]; 5] = [
+    [0.02, 0.0, 0.0],
+    [0.04, 0.1, 0.25],
+    [0.04, -0.1, -0.25],
+    [0.01, -0.1, 0.25],
+    [0.01, 0.1, -0.25],
+];
 
 /// The elevations and sides to start again from, when a fit goes astray. Neither shows much before the first bounce.
 const RESTARTS: [[f64; 2]; 8] = [
@@ -84,6 +96,14 @@ pub struct Estimate {
     pub error: f64,
 }
 
+impl Estimate {
+    /// Whichever of the two fits better.
+    pub fn or_better(self, other: Self) -> Self {
+        if other.cost < self.cost { other } else { self }
+    }
+}
+
+/// A tracked shot, with the table that it is simulated on.
 pub struct Model<'a> {
     tracked: &'a TrackedShot,
     /// With the shot's balls where they were first seen.
@@ -122,6 +142,13 @@ impl<'a> Model<'a> {
         }
         let (mut movers, mut starts) = (Vec::new(), Vec::new());
         for (ball, track) in (0..tracked.ids.len()).map(|ball| (ball, tracked.of(ball))) {
+            // A misspelt name would otherwise put a ball that is not there in the way of the others.
+            if track.len() == 1 {
+                let (id, time) = (quoted(&tracked.ids[ball]), tracked.origin + track[0].time);
+                return refused(format!(
+                    "ball {id} is seen only once, at time {time:?}; correct its name, or remove that row"
+                ));
+            }
             let is_away = |own: &Sighting| distance(own.at, track[0].at) > MOVED * noise;
             let first = track.array_windows().position(|[a, b]| is_away(a) && is_away(b));
             movers.extend(first.map(|first| (ball, track[first].time)));
@@ -143,9 +170,18 @@ impl<'a> Model<'a> {
         Ok(Self { tracked, world, noise, sightings: sightings.copied().collect(), movers })
     }
 
-    /// The stroke that sends a ball off as the parameters say.
+    /// When a ball is first seen to have moved.
+    fn first_motion(&self) -> f64 {
+        self.movers.iter().map(|mover| mover.1).fold(f64::INFINITY, min)
+    }
+
+    /// The stroke that sends a ball off as the parameters say. Its tip never slips, since a search would be trapped
+    /// among the miscues, where a wider offset gives no more spin.
     fn strike(&self, own: &[f64]) -> Strike {
-        let unit = Strike::new(1.0, 0.0).with_elevation(own[ELEVATION]).with_offset(own[4], own[5]);
+        let unit =
+            Strike::new(1.0, 0.0).with_elevation(own[ELEVATION]).with_offset(own[SIDE], own[TOP]);
+        let offset = (unit.side * unit.side + unit.top * unit.top).sqrt();
+        let unit = Strike { miscue_limit: max(unit.miscue_limit, offset), ..unit };
         let mut motion = self.world.starts.of(0);
         cue::strike(&self.world.balls[0], &mut motion, &unit);
         let squirt = libm::atan2(motion.velocity.y, motion.velocity.x);
@@ -193,7 +229,13 @@ impl<'a> Model<'a> {
     }
 
     /// From each sighting up to the time `until` to the simulated ball, in metres.
+    ///
+    /// There are none for a stroke that comes after the ball was seen to move. A search that strayed there would find
+    /// no slope to lead it back.
     fn misses(&self, struck: usize, own: &[f64], scales: Scales, until: f64) -> Option<Vec<Vec3>> {
+        if own[0] >= self.first_motion() {
+            return None;
+        }
         let mut sim = self.start(own, scales)?;
         sim.strike(&self.tracked.ids[struck], self.strike(own)).ok()?;
         let sightings = self.sightings.iter().take_while(|sighting| sighting.time <= until);
@@ -223,34 +265,54 @@ impl<'a> Model<'a> {
     }
 
     /// A first guess at the parameters from the first few centimetres of a ball's track, and the time that those end.
-    fn guess(&self, struck: usize, moved: f64) -> (Vec<f64>, f64) {
+    /// `cue` has the elevation, side and top.
+    fn guess(&self, struck: usize, cue: [f64; 3]) -> (Vec<f64>, f64) {
         let (track, start) = (self.tracked.of(struck), self.world.starts.of(struck).position);
         let range = |own: &Sighting| (level(own.at) - flat(start)).norm();
-        let near = track.partition_point(|own| own.time < moved);
+        let near = track.partition_point(|own| own.time < self.first_motion());
         let is_far = |&k: &usize| range(&track[k]) > range(&track[near]) + 2.0 * MOVED * self.noise;
         let (near, far) =
             (&track[near], &track[(near + 1..track.len()).find(is_far).unwrap_or(near + 1)]);
         let speed = max(0.01, (range(far) - range(near)) / (far.time - near.time));
         let line =
             level(if range(near) > 3.0 * MOVED * self.noise { near.at } else { far.at }) - start;
-        let stroke =
-            [near.time - range(near) / speed, speed, libm::atan2(line.y, line.x), 0.02, 0.0, 0.0];
+        let launch = [near.time - range(near) / speed, speed, libm::atan2(line.y, line.x)];
         let places = self.movers.iter().map(|&(ball, _)| self.world.starts.of(ball).position);
-        (stroke.into_iter().chain(places.flat_map(|at| [at.x, at.y])).collect(), far.time)
+        (
+            launch.into_iter().chain(cue).chain(places.flat_map(|at| [at.x, at.y])).collect(),
+            far.time,
+        )
     }
 
     /// Fits the shot from nothing, with the constants at `scales`, or if `is_free` starting there.
     pub fn fit(&self, scales: Scales, is_free: bool) -> Estimate {
-        let first = self.movers.iter().map(|mover| mover.1).fold(f64::INFINITY, min);
-        // Of balls that are first seen to move in the same frame, any may be the one that was struck.
-        let balls = self.movers.iter().filter(|own| own.1 == first).take(2);
-        let fits = balls.map(|&(struck, _)| self.fit_in_stages(struck, first, scales, is_free));
-        fits.min_by(|a, b| a.cost.total_cmp(&b.cost)).expect("some ball moves first")
+        self.best_from(&FIRST_GUESSES[..1], scales, is_free)
     }
 
-    fn fit_in_stages(&self, struck: usize, moved: f64, scales: Scales, is_free: bool) -> Estimate {
-        let (mut x, mut until) = self.guess(struck, moved);
-        let (count, began) = (x.len(), min(x[0], moved - 1e-3));
+    /// Fits the shot from each of several first guesses, with the constants at `scales`, and takes the best.
+    pub fn fit_thoroughly(&self, scales: Scales) -> Estimate {
+        self.best_from(&FIRST_GUESSES, scales, false)
+    }
+
+    fn best_from(&self, cues: &[[f64; 3]], scales: Scales, is_free: bool) -> Estimate {
+        // Of balls that are first seen to move in the same frame, any may be the one that was struck.
+        let balls = self.movers.iter().filter(|own| own.1 == self.first_motion()).take(2);
+        let fits = balls.flat_map(|&(struck, _)| {
+            cues.iter().map(move |&cue| self.fit_in_stages(struck, cue, scales, is_free))
+        });
+        fits.reduce(Estimate::or_better).expect("some ball moves first")
+    }
+
+    /// Fits a stretch of the shot that grows from its first few frames to the whole.
+    fn fit_in_stages(
+        &self,
+        struck: usize,
+        cue: [f64; 3],
+        scales: Scales,
+        is_free: bool,
+    ) -> Estimate {
+        let (mut x, mut until) = self.guess(struck, cue);
+        let (count, began) = (x.len(), min(x[0], self.first_motion() - 1e-3));
         x.extend(scales.iter().filter(|_| is_free));
         // The cost of a residual so far. It is 1 if noise is the only error.
         let (mut rate, mut restarts) = (1.0, 0);
@@ -266,12 +328,16 @@ impl<'a> Model<'a> {
             let before = x.clone();
             let mut cost = minimise(&residuals, &mut x, ELEVATION, 6);
             restarts += usize::from(cost > expected);
-            for restart in RESTARTS {
+            // The top that has been found may be wrong too, since it does not show while a ball slides straight.
+            let tops = [before[TOP], cue[2]];
+            for (top, [elevation, side]) in
+                tops.into_iter().flat_map(|top| RESTARTS.map(|own| (top, own)))
+            {
                 if cost <= expected || restarts > MOST_RESTARTS {
                     break;
                 }
                 let mut other = before.clone();
-                other[ELEVATION..][..2].copy_from_slice(&restart);
+                other[ELEVATION..STROKE].copy_from_slice(&[elevation, side, top]);
                 let its_cost = minimise(&residuals, &mut other, ELEVATION, 10);
                 if its_cost < cost {
                     (x, cost) = (other, its_cost);

@@ -19,6 +19,9 @@ const COLUMNS: [(&[&str], Option<Dimension>); 5] = [
     (&["y"], Some(Dimension::LENGTH)),
 ];
 
+/// What trackers, NumPy and R write for the position of a ball that was not seen.
+const UNSEEN: [&str; 3] = ["", "nan", "na"];
+
 /// The most balls in one shot.
 const MOST_BALLS: usize = 64;
 
@@ -54,36 +57,50 @@ impl TrackedShot {
     }
 }
 
+/// The two parts of a heading such as `x (mm)`. The unit may be empty.
+fn name_and_unit(heading: &str) -> (&str, &str) {
+    let (name, unit) = heading.split_once(['(', '[']).unwrap_or((heading, ""));
+    (name.trim(), unit.trim_end_matches([')', ']']).trim())
+}
+
+/// The byte at which the first line with a heading `x` begins, below any titles. It is 0 if there is no such line.
+fn header_start(text: &str) -> usize {
+    let is_x = |cell: &str| same("x", name_and_unit(cell.trim().trim_matches('"')).0);
+    let is_title = |line: &&str| !line.split([',', ';', '\t']).any(is_x);
+    let start = text.split_inclusive('\n').take_while(is_title).map(str::len).sum();
+    if start == text.len() { 0 } else { start }
+}
+
 impl Tracks {
     /// Reads a table with the columns `shot`, `time`, `ball`, `x` and `y`. A heading may have a unit in brackets. A row
-    /// whose `x` or `y` is empty or NaN is a ball that was not seen.
+    /// whose `x` or `y` is empty, NaN or NA is a ball that was not seen.
     pub fn from_csv(text: &str) -> Result<Self, Error> {
         Self::read(text).map_err(Error::Refused)
     }
 
     fn read(text: &str) -> Result<Self, String> {
         let text = tidy(text)?;
-        let top = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+        let (titles, table) = text.split_at(header_start(&text));
+        let (skipped, top) =
+            (titles.lines().count() as u64, table.lines().next().unwrap_or_default());
         let delimiter =
             [b'\t', b';'].into_iter().find(|&own| top.contains(own as char)).unwrap_or(b',');
-        let mut reader =
-            ReaderBuilder::new().delimiter(delimiter).trim(Trim::All).from_reader(text.as_bytes());
+        let mut builder = ReaderBuilder::new();
+        builder.delimiter(delimiter).trim(Trim::All).flexible(true);
+        let mut reader = builder.from_reader(table.as_bytes());
         let headings = reader.headers().map_err(|error| error.to_string())?.clone();
         let mut columns = Vec::new();
         for (names, dimension) in COLUMNS {
-            let mut parts = headings
-                .iter()
-                .map(|own| own.split_once(['(', '[']).unwrap_or((own, "")))
-                .enumerate();
+            let mut parts = headings.iter().map(name_and_unit).enumerate();
             let Some((place, (_, unit))) =
-                parts.find(|(_, (own, _))| names.iter().any(|name| same(name, own.trim())))
+                parts.find(|(_, (own, _))| names.iter().any(|name| same(name, own)))
             else {
                 return Err(format!(
-                    "there is no column `{}`; the first line must name shot, time, ball, x and y",
+                    "there is no column `{}`; a line at the top must name shot, time, ball, x and y",
                     names[0]
                 ));
             };
-            let size = match (unit.trim_end_matches([')', ']']).trim(), dimension) {
+            let size = match (unit, dimension) {
                 ("", _) | (_, None) => 1.0,
                 (unit, Some(dimension)) => units::quantity(&format!("1 {unit}"), dimension)?,
             };
@@ -93,11 +110,24 @@ impl Tracks {
         let (mut shots, mut places) = (Vec::new(), BTreeMap::new());
         for record in reader.records() {
             let record = record.map_err(|error| error.to_string())?;
-            let line = record.position().map_or(0, csv::Position::line);
-            let cell = |column: usize| &record[columns[column].0];
-            if [3, 4].into_iter().any(|column| cell(column).is_empty() || same(cell(column), "nan"))
-            {
+            let line = skipped + record.position().map_or(0, csv::Position::line);
+            if record.iter().all(str::is_empty) {
                 continue;
+            }
+            if record.len() != headings.len() {
+                let (wanted, found) = (headings.len(), record.len());
+                return Err(format!(
+                    "line {line}: the header has {wanted} cells, but this row has {found}"
+                ));
+            }
+            let cell = |column: usize| &record[columns[column].0];
+            let is_unseen =
+                |column| UNSEEN.iter().any(|word| cell(column).eq_ignore_ascii_case(word));
+            if is_unseen(3) || is_unseen(4) {
+                continue;
+            }
+            if let Some(column) = (0..2).find(|&column| cell(column).is_empty()) {
+                return Err(format!("line {line}: `{}` is empty", COLUMNS[column].0[0]));
             }
             let number = |column: usize| {
                 // Where commas do not part the cells, they are decimal signs.

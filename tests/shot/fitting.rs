@@ -66,11 +66,13 @@ fn worst_constant(shots: std::ops::Range<u32>) -> f64 {
     let (text, strikes) = tracks(shots, true);
     let fit = fit(&start(), &Tracks::from_csv(&text).unwrap(), None).unwrap();
     assert!(fit.median_error(true) < 0.0016 && (fit.noise - 0.001).abs() < 2e-4, "{fit:?}");
-    // Not every stroke can be found: a ball that drops while it still slides hides how hard it was struck.
+    for shot in &fit.shots {
+        assert!(shot.ball == "cue" && (shot.time - 0.107).abs() < 0.005, "{shot:?}");
+        assert!(shot.error < 0.002 && !shot.is_outlier, "{shot:?}");
+    }
+    // Different strokes can leave the same track: a harder one with more draw, if the ball soon drops or rolls.
     let is_close = |(shot, strike): &(&FittedShot, Strike)| {
-        shot.ball == "cue"
-            && (shot.time - 0.107).abs() < 0.005
-            && (shot.strike.speed / strike.speed - 1.0).abs() < 0.03
+        (shot.strike.speed / strike.speed - 1.0).abs() < 0.03
             && (shot.strike.top - strike.top).abs() < 0.05
     };
     let close = fit.shots.iter().zip(strikes).filter(is_close).count();
@@ -100,9 +102,19 @@ fn known_constants_are_recovered_within_three_percent() {
 #[test]
 #[ignore = "it measures the figure in docs/fitting.md, and takes a minute"]
 fn known_constants_are_recovered_from_many_sets_of_shots() {
-    let worst: Vec<_> = (1..=10).map(|set| worst_constant(20 * set..20 * (set + 1))).collect();
+    let worst: Vec<_> = (1..=20).map(|set| worst_constant(20 * set..20 * (set + 1))).collect();
     println!("the worst constant of each set: {worst:.4?}");
     assert!(worst.iter().all(|&worst| worst < 0.03));
+}
+
+/// The last of these meets a cushion within seven frames, too soon to show its heavy follow.
+#[test]
+fn a_stroke_is_found_although_the_ball_bounces_at_once() {
+    let (text, strikes) = tracks(216..220, true);
+    let fit = fit(&start(), &Tracks::from_csv(&text).unwrap(), None).unwrap();
+    let shot = &fit.shots[3];
+    assert!(shot.is_held_out && (shot.time - 0.107).abs() < 0.005, "{shot:?}");
+    assert!((shot.strike.top - strikes[3].top).abs() < 0.05, "{shot:?}");
 }
 
 #[test]
@@ -119,7 +131,15 @@ fn a_constant_that_no_shot_depends_on_is_not_claimed() {
 fn spreadsheets_are_read_and_bad_tracks_are_named() {
     let plain = Tracks::from_csv("shot,time,ball,x,y\na,0.5,cue,1.5,0.25\na,1,cue,,\n");
     let saved = "\u{feff}Ball;X (cm);Y (cm);note;Time [ms];Shot\r\ncue;150,0;25;;500;a\r\n";
-    assert_eq!(Tracks::from_csv(saved).unwrap(), plain.unwrap());
+    let titled =
+        "Club table, Monday\n\nshot,time,ball,\"x\",y\n  \na,0.5,cue,1.5,0.25\na,1,cue,NA,NA\n";
+    for text in [saved, titled] {
+        assert_eq!(Tracks::from_csv(text), plain);
+    }
+    assert_refused(
+        Tracks::from_csv(&format!("{titled}a,2,cue,1,5,0,25")),
+        "line 7: the header has 5",
+    );
     let shots = |rows: &str| {
         let rows: String = (0..4).map(|shot| rows.replace('#', &shot.to_string())).collect();
         fit(&start(), &Tracks::from_csv(&format!("shot,time,ball,x,y\n{rows}"))?, None)
@@ -129,6 +149,8 @@ fn spreadsheets_are_read_and_bad_tracks_are_named() {
     assert_refused(shots("0,#,cue,1,1\n"), "at least 4 shots");
     assert_refused(shots("#,0,cue,1,1\n#,0,cue,1,1\n"), "twice");
     assert_refused(shots("#,0,cue,1,1\n#,1,cue,1,1\n"), "no ball moves");
+    assert_refused(shots("#,0,Cue,1,1\n#,1,cue,1,1\n#,2,cue,1,1\n"), "\"Cue\" is seen only once");
+    assert_refused(shots("#,0,,1,1\n"), "line 2: `ball` is empty");
     assert_refused(shots("#,0,cue,1000,500\n"), "x (mm)");
 }
 

@@ -1,6 +1,6 @@
 //! A whole field step: error and time against θ, and the time for a few bodies.
 //!
-//! `cargo bench --bench field` prints both tables; `-- theta` or `-- small` prints one.
+//! `cargo bench --bench field` prints every table; `-- theta`, `-- octree` or `-- small` prints one.
 
 #[path = "peers/disc.rs"]
 mod disc;
@@ -45,6 +45,23 @@ fn theta_table() {
     }
 }
 
+fn octree_table() {
+    println!("| θ | rms error | 99th percentile | Time |\n|---|---|---|---|");
+    let world = |theta: f64| {
+        let text = format!(
+            "profile = 'simple3d'\nphysics.collisions = false\nfield = {{ gravity.constant = 1, step = 1e-12, theta = {theta} }}
+             fill = [{{ kind = 'plummer', count = 100000, scale = 1, total_mass = 1, radius = 1e-4 }}]"
+        );
+        World::from_toml(&text).unwrap()
+    };
+    let exact = disc::accelerations(&world(0.0));
+    for theta in [0.2, 0.3, 0.5, 0.7, 1.0] {
+        let world = world(theta);
+        let [rms, tail] = disc::errors(&world, &exact).map(|error| 100.0 * error);
+        println!("| {theta} | {rms:.4}% | {tail:.4}% | {:.0} ms |", 1e3 * time(&world, 3, 1));
+    }
+}
+
 fn small_table() {
     println!("| Bodies | Time |\n|---|---|");
     for count in [2, 3, 10, 100, 1000, 10_000] {
@@ -56,7 +73,8 @@ fn small_table() {
 fn main() {
     let chosen: Vec<String> =
         std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
-    let tables: [(&str, fn()); 2] = [("theta", theta_table), ("small", small_table)];
+    let tables: [(&str, fn()); 3] =
+        [("theta", theta_table), ("octree", octree_table), ("small", small_table)];
     for (name, print) in tables {
         if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
             print();

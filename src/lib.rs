@@ -91,4 +91,5 @@ pub use model::{
     Parameter, Partner, Physics, PocketShape, Pockets, Profile, Segment, Segments, Settings,
     Solver, State, Strike, Table, TablePreset, Tier, World,
 };
+pub use model::{Edges, Form, RestitutionModel, Side, Thermostat, WallMotion, WallState};
 pub use scenario::{Gas, MaterialPreset, NewBall, PhysicsPreset, Rack, Scenario, WorldBuilder};

@@ -152,6 +152,19 @@ class Simulation:
         """Changes a number such as "mu_rolling", for one ball or else for all."""
         self._history.apply(f"set {parameter}", ball, (value,))
 
+    def move_wall(
+        self,
+        wall: str,
+        velocity: ArrayLike = (0, 0),
+        *,
+        amplitude: ArrayLike = (0, 0),
+        frequency: float = 0.0,
+        phase: float = 0.0,
+    ) -> None:
+        """Gives an obstacle that has a `motion` another, from where it now is."""
+        vectors = vector("velocity", velocity) + vector("amplitude", amplitude)
+        self._history.apply("move_wall", wall, [*vectors, frequency, phase])
+
     def _repr_png_(self) -> bytes:
         present = History(self._history.timeline.present())
         return Run(present, self.state, "time", self._title).render(width=800)

@@ -69,6 +69,7 @@ class _Balls(Named):
     temperature: Floats
     charge: Floats
     moment: Floats
+    growth: Floats
     motion: Words
     """Such as "rolling" or "pocketed". A ball that does not exist is "removed", and all NaN."""
     in_play: Flags
@@ -169,6 +170,6 @@ def vector(name: str, value: ArrayLike, sizes: tuple[int, ...] = (2, 3)) -> list
     return [*array.tolist(), 0.0][:3]
 
 
-def measurements(names: str, values: list[float]) -> NDArray[np.void]:
+def measurements(names: list[str], values: list[float]) -> NDArray[np.void]:
     """Rows of measurements, laid end to end, as a structured array."""
-    return np.array(values).view([(name, np.float64) for name in names.split(",")])
+    return np.array(values).view([(name, np.float64) for name in names])

@@ -26,6 +26,8 @@ class Table:
     """The regulation table that it is, or was made from."""
     size: tuple[float, float] | None
     """The playing area in metres."""
+    depth: float | None
+    """The size along z of a box in three dimensions."""
     nose_height: float | None
     """Of the cushions above the cloth, as the first ball meets them."""
     corner: PocketShape | None

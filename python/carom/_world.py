@@ -108,7 +108,10 @@ class World:
         shapes = self._position.pocket_shapes()
         corner, side = [PocketShape(**shape) for shape in shapes] if shapes else [None, None]
         preset, nose = self._position.preset(), self._position.nose_height()
-        return Table(preset=preset, size=self.size, nose_height=nose, corner=corner, side=side)
+        size, depth = self.size, self._position.depth()
+        return Table(
+            preset=preset, size=size, depth=depth, nose_height=nose, corner=corner, side=side
+        )
 
     @property
     def pockets(self) -> Floats:

@@ -11,8 +11,9 @@ use super::pairs::Pairs;
 use super::parts::{self, Parts};
 use super::reach;
 use super::report::{Check, Heat, Report, Work};
-use super::resolution::{Change, Context, Resolution, places};
+use super::resolution::{Change, Context, Resolution, SPEED_NOISE, places};
 use super::space::Space;
+use super::supplies::Supplies;
 use super::table::{check_path, check_place};
 use super::ticks::Ticks;
 use super::track::{Body, ROUNDING, Track, is_finite};
@@ -21,8 +22,8 @@ use super::zones::{Zones, pull_of};
 use crate::math::boxes::Bounds;
 use crate::math::{Vec3, ZERO, max};
 use crate::model::{
-    Ball, Command, Event, EventKind, MotionState, Partner, Profile, Segment, Segments, Settings,
-    Table, World,
+    Ball, Command, Drives, Event, EventKind, MotionState, Partner, Profile, Running, Segment,
+    Segments, Settings, Supply, Table, World,
 };
 
 /// Checks a run against the engine's promises, at every instant and not only at events.
@@ -44,6 +45,7 @@ use crate::model::{
 /// ```
 #[derive(Clone, Debug)]
 pub struct Auditor {
+    world: World,
     profile: Profile,
     table: Arc<Table>,
     settings: Settings,
@@ -66,7 +68,12 @@ pub struct Auditor {
     parts: Option<Parts>,
     drift: Option<Drift>,
     /// The rectangles of the periodic zones.
-    seams: Vec<Bounds>,
+    seams: Vec<Bounds<3>>,
+    supplies: Supplies,
+    /// How the walls moved before the open resolution, if that has changed.
+    former_drives: Option<Drives>,
+    /// Whether any ball has been one that is not solitary, so that two can meet.
+    has_pairs: bool,
     /// Whose is the part of a field that nothing else explains.
     remainder: Work,
     heat: Option<Accounts>,
@@ -85,8 +92,12 @@ impl Auditor {
                 admit(&world.table, body, ball.temperature, segment, time, &mut worst)
             })
             .collect();
-        let space = Space { period: world.table.period() };
+        let space = Space::of(world);
         Self {
+            world: world.clone(),
+            supplies: Supplies::default(),
+            former_drives: None,
+            has_pairs: !balls.iter().all(Ball::is_solitary),
             profile: world.profile,
             table: Arc::clone(&world.table),
             settings: world.settings,
@@ -102,7 +113,7 @@ impl Auditor {
             tracks,
             resolution: Resolution::default(),
             pairs: Pairs::new(space),
-            obstacles: Obstacles::new(world.obstacles(), space),
+            obstacles: Obstacles::new(world, space),
             zones: Zones::new(world.zones(), space),
             ticks: Ticks::new(world, time, balls.len()),
             drift: Drift::new(world),
@@ -129,6 +140,14 @@ impl Auditor {
         self
     }
 
+    /// Begins with the walls on these `drives`, and with these supplies under way.
+    pub(crate) fn driven(mut self, drives: &Drives, running: &Running) -> Self {
+        self.obstacles.drives.clone_from(drives);
+        self.supplies.resume(running, &mut self.tracks, self.time);
+        self.energy = Energy::new(&self.tracks, self.time, self.settings.tolerance);
+        self
+    }
+
     /// Notes that the run has had this many events.
     pub(super) fn expect(&mut self, events: u64) {
         let missed = std::mem::replace(&mut self.total, events).abs_diff(events);
@@ -136,13 +155,13 @@ impl Auditor {
     }
 
     /// Takes the next event, with the segments that it starts, the balls as they are after it, and
-    /// the command behind it. Nothing in them is trusted.
+    /// the command and the supplies behind it. Nothing in them is trusted.
     pub(crate) fn feed(
         &mut self,
         event: &Event,
         started: impl IntoIterator<Item = (u32, Segment)>,
         balls: &[Ball],
-        command: Option<&Command>,
+        (command, supplies): (Option<&Command>, &[Supply]),
     ) {
         (self.events, self.total) = (self.events + 1, self.total.wrapping_add(1));
         let named = event.ball.as_slice();
@@ -170,8 +189,20 @@ impl Auditor {
         self.parts.iter_mut().for_each(|parts| parts.note(event, self.time, elapsed));
         self.resolution.add(event, command, balls);
         self.adopt(balls);
+        if event.kind == EventKind::Stall || matches!(command, Some(Command::MoveWall { .. })) {
+            (0..self.tracks.len()).for_each(|index| self.catch_up(index));
+            self.former_drives.get_or_insert_with(|| self.obstacles.drives.clone());
+            self.obstacles.drives.note(&self.world.obstacles, event, command);
+        }
+        if !(supplies.is_empty()
+            && self.world.obstacles.edges.is_empty()
+            && self.world.thermostat().is_none())
+        {
+            self.supplies.note(&self.world, event, supplies, &self.tracks);
+        }
         for (index, segment) in started {
-            self.restart(index, segment, balls, command);
+            let is_survivor = event.kind == EventKind::Merge && event.ball == Some(index);
+            self.restart(index, segment, balls, (command, is_survivor));
         }
         if matches!(command, Some(Command::Set { .. })) {
             // A ball can change without a new segment.
@@ -211,6 +242,7 @@ impl Auditor {
         }
         self.pairs.check(&mut self.worst);
         self.check_drift();
+        self.supplies.close(self.time, &mut self.energy);
         let mut ledger = self.energy.close(&self.tracks, &mut self.worst);
         ledger.heat = self.heat.map(|heat| Heat { end: heat::total(&self.tracks), ..heat.totals });
         Report { events: self.events, findings: self.worst.findings(balls), ledger }
@@ -233,7 +265,18 @@ impl Auditor {
         {
             self.check_drift();
         }
+        let (supplied, drives) = (self.supplies.joules(), &self.obstacles.drives);
+        let drives = [self.former_drives.as_ref().unwrap_or(drives), drives];
+        self.supplies.settle(
+            (time, whole, SPEED_NOISE * settings.v_low),
+            drives,
+            &self.resolution.changes,
+            &mut self.energy,
+            &mut self.worst,
+        );
+        self.former_drives = None;
         let context = Context {
+            supplied,
             time,
             whole,
             settings,
@@ -282,21 +325,36 @@ impl Auditor {
                 segment,
                 temperature: ball.temperature,
                 checked: self.time,
+                supplied: [0.0; 2],
             });
         }
     }
 
-    fn restart(&mut self, index: u32, segment: Segment, balls: &[Ball], command: Option<&Command>) {
+    fn restart(
+        &mut self,
+        index: u32,
+        segment: Segment,
+        balls: &[Ball],
+        (command, is_survivor): (Option<&Command>, bool),
+    ) {
         let (Some(track), Some(ball)) =
             (self.tracks.get(index as usize), balls.get(index as usize))
         else {
             return self.worst.note(Check::Finite, 1.0, 0.0, self.time, &[]);
         };
-        let body = command.map_or(track.body, |_| Body::new(index, ball, self.profile));
+        let is_changed = command.is_some() || is_survivor;
+        let body = match Body::new(index, ball, self.profile) {
+            new if is_changed => new,
+            Body { radius, growth, inertia, .. } if track.body.growth > 0.0 => {
+                Body { radius, growth, inertia, ..track.body }
+            }
+            _ => track.body,
+        };
+        self.has_pairs |= !body.solitary;
         let astray = (segment.start - self.time).abs();
         self.worst.note(Check::TimeOrder, astray, 0.0, self.time, &[index]);
         if let Some(parts) = &mut self.parts {
-            parts.census.restart(index as usize, ball, segment, command.is_some());
+            parts.census.restart(index as usize, ball, segment, is_changed || body != track.body);
         }
         self.replace(body, ball, segment, command.is_some_and(|command| places(command, &ball.id)));
     }
@@ -304,13 +362,22 @@ impl Auditor {
     fn replace(&mut self, body: Body, ball: &Ball, segment: Segment, placed: bool) {
         let index = body.index as usize;
         self.catch_up(index);
-        let after = admit(&self.table, body, ball.temperature, segment, self.time, &mut self.worst);
+        let supplied = self.supplies.restart(body.index, self.time, &mut self.energy);
+        let after = Track {
+            supplied,
+            ..admit(&self.table, body, ball.temperature, segment, self.time, &mut self.worst)
+        };
         let before = std::mem::replace(&mut self.tracks[index], after);
         match &mut self.heat {
+            Some(heat) if before.body.growth > 0.0 || self.resolution.has(&[EventKind::Merge]) => {
+                let former =
+                    Ball { radius: before.body.radius, mass: before.body.mass, ..ball.clone() };
+                heat.restart([&before, &after], &former, self.zones.of(body.index), self.time)
+            }
             Some(heat) => {
                 heat.restart([&before, &after], ball, self.zones.of(body.index), self.time)
             }
-            None if placed => {}
+            None if placed || self.resolution.has(&[EventKind::Merge]) => {}
             None => {
                 let made = body.heat_capacity * (after.temperature - before.temperature);
                 self.worst.note(Check::Heat, made.abs(), 0.0, self.time, &[body.index]);
@@ -342,12 +409,14 @@ impl Auditor {
             let (body, path, from) = (&track.body, track.path(time), track.checked);
             let (horizon, rounding) = (track.segment.horizon, 4.0 * f64::EPSILON * time);
             self.worst.note(Check::Horizon, time - horizon, rounding, horizon, &[body.index]);
-            check_path(&self.table, body, &path, from, &mut self.worst);
-            if body.collides && !body.soft {
-                self.pairs.add(body, path, [from, time]);
+            let (radius, clearance) =
+                (track.radius(from), self.worst.clearance(track.radius(from)));
+            check_path(&self.table, body, &path, [from, clearance], &mut self.worst);
+            if body.collides && !body.soft && self.has_pairs {
+                self.pairs.add(body, radius, path, [from, time]);
             }
-            if body.collides && !body.pinned {
-                self.obstacles.check(body, &path, from, &mut self.worst);
+            if body.collides {
+                self.obstacles.check(body, &path, [from, clearance], &mut self.worst);
             }
             self.zones.check(track, time, &mut self.worst);
             self.energy.book_stretch(track, time);
@@ -401,5 +470,5 @@ fn admit(
         worst.note(Check::Finite, 1.0, 0.0, time, &[body.index]);
         segment = Segment::still(time, ZERO, MotionState::Removed);
     }
-    Track { body, segment, temperature, checked: time }
+    Track { body, segment, temperature, checked: time, supplied: [0.0; 2] }
 }

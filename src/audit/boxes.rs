@@ -113,7 +113,12 @@ fn split<T>(nodes: &mut [Bounds], node: usize, items: &mut [(Bounds, T)]) {
     let all = items.iter().fold(Bounds::EMPTY, |all, item| all.with(&item.0));
     nodes[node] = all;
     if items.len() > LEAF {
-        let axis = usize::from(all.high[1] - all.low[1] > all.high[0] - all.low[0]);
+        // What has no end along z is not told apart by it.
+        let side = |axis: usize| {
+            Some(all.high[axis] - all.low[axis]).filter(|side| side.is_finite()).unwrap_or(0.0)
+        };
+        let axis =
+            (1..3).fold(0, |longest, axis| if side(axis) > side(longest) { axis } else { longest });
         let centre = |item: &(Bounds, T)| item.0.low[axis] + item.0.high[axis];
         let half = items.len() / 2;
         items.select_nth_unstable_by(half, |a, b| centre(a).total_cmp(&centre(b)));

@@ -6,7 +6,7 @@ use super::boxes::Tree;
 use super::path::Bounds;
 use super::space::Space;
 use crate::field::{Forces, Source, bonds, soft};
-use crate::math::{Vec3, ZERO, flat};
+use crate::math::{Vec3, ZERO};
 use crate::model::{
     Ball, Bond, Effect, Event, EventKind, Field, Motion, Partner, Segment, Segments, World,
 };
@@ -24,6 +24,8 @@ pub(crate) struct Couple {
     pub indices: [usize; 2],
     pub motions: [Motion; 2],
     pub apart: Vec3,
+    /// That vector and their relative velocity as a bond sees them, which on cloth is level.
+    pub span: [Vec3; 2],
 }
 
 impl Census {
@@ -36,7 +38,7 @@ impl Census {
         }
     }
 
-    /// Takes a ball's new segment. Only a command changes more of a ball than its temperature.
+    /// Takes a ball's new segment. Only a command, a merger or growth changes more of a ball than its temperature.
     pub fn restart(&mut self, index: usize, ball: &Ball, segment: Segment, commanded: bool) {
         if index == self.balls.len() {
             self.balls.push(ball.clone());
@@ -60,14 +62,16 @@ impl Census {
     }
 
     fn space(&self) -> Space {
-        Space { period: self.world.table.period() }
+        Space::of(&self.world)
     }
 
     fn couple(&self, indices: [usize; 2], time: f64) -> Couple {
         let motions = indices.map(|index| self.segments[index].at(time));
         let apart = self.space().shortest(motions[0].position - motions[1].position);
-        let apart = if self.world.space().has_slate() { apart } else { flat(apart) };
-        Couple { indices, motions, apart }
+        let apart = self.world.space().project(apart);
+        let [level, opening] = [apart, motions[0].velocity - motions[1].velocity]
+            .map(|own| self.space().along_axes(own));
+        Couple { indices, motions, apart, span: [level, opening] }
     }
 
     /// The bonds that still act, with their indices.
@@ -91,13 +95,19 @@ impl Census {
             return Vec::new();
         }
         let place = |index: usize| {
-            let centre = self.space().shortest(self.segments[index].position_at(time));
+            let centre = self
+                .space()
+                .shortest(self.world.space().project(self.segments[index].position_at(time)));
             (Bounds::around(centre, self.balls[index].radius), index)
         };
         let (tree, mut pairs) = (Tree::new(solid.map(place).collect()), Vec::new());
         let mut visit = |&a: &usize, &b: &usize| {
             let [one, other] = [&self.balls[a], &self.balls[b]];
-            if a != b && (one.is_soft() || other.is_soft()) && !(one.pinned && other.pinned) {
+            if a != b
+                && (one.is_soft() || other.is_soft())
+                && !(one.pinned && other.pinned)
+                && !(one.is_solitary() && other.is_solitary())
+            {
                 pairs.push([a.min(b), a.max(b)]);
             }
         };
@@ -118,10 +128,11 @@ impl Census {
     /// The energy of pair forces, bonds and soft contacts.
     pub fn mutual_energy(&self, time: f64) -> f64 {
         let field = self.world.field.filter(Field::has_pair_forces);
-        let pairs = field
-            .map_or(0.0, |field| Forces::default().potential_energy(&field, &self.sources(time)));
+        let pairs = field.map_or(0.0, |field| {
+            Forces::default().potential_energy((&field, self.world.space()), &self.sources(time))
+        });
         let bonds =
-            self.bonds(time).map(|(_, bond, couple)| bonds::energy(bond, flat(couple.apart), time));
+            self.bonds(time).map(|(_, bond, couple)| bonds::energy(bond, couple.span[0], time));
         let presses = self.presses(time).into_iter().map(|couple| {
             soft::energy(couple.indices.map(|index| &self.balls[index]), self.overlap(&couple))
         });
@@ -144,7 +155,7 @@ impl Census {
             let own = [ball.inertial_mass(), ball.charge, ball.moment];
             let [mass, charge, moment] = [0, 1, 2].map(|k| if off[k] { 0.0 } else { own[k] });
             let inertia = if ball.pinned { f64::INFINITY } else { ball.inertial_mass() };
-            Source { position: position.xy().into(), inertia, mass, charge, moment }
+            Source { position: self.space().along_axes(position), inertia, mass, charge, moment }
         };
         self.balls.iter().zip(&self.segments).map(source).collect()
     }

@@ -8,7 +8,7 @@ use super::resolution::{Change, Resolution};
 use super::track::Track;
 use super::worst::Worst;
 use crate::field::soft;
-use crate::math::{Vec3, flat, max};
+use crate::math::{Vec3, max};
 use crate::model::{EventKind, Field, World};
 
 /// The potential is worked out at one tick in so many.
@@ -61,7 +61,10 @@ impl Drift {
         elapsed: f64,
     ) -> bool {
         let jumps = |Change { before, after, placed }: &Change| {
-            *placed || before.in_play() != after.in_play() || before.body != after.body
+            *placed
+                || before.in_play() != after.in_play()
+                || before.body.mass != after.body.mass
+                || (before.body != after.body && before.body.growth == 0.0)
         };
         if resolution.has(&[EventKind::Snap]) || resolution.changes.iter().any(jumps) {
             self.anchor = None;
@@ -81,11 +84,8 @@ impl Drift {
                 // What shows of a held ball's kick is mixed with its losses.
                 let kick = (after.segment.field - before.segment.field) * (0.5 * elapsed);
                 let [from, to] = [before, after].map(|track| track.segment.at(time));
-                let turning = 0.5
-                    * after.body.inertia
-                    * (to.spin.z - from.spin.z)
-                    * (to.spin.z + from.spin.z);
-                after.body.mass * kick.dot(&flat(from.velocity + kick * 0.5))
+                let turning = after.body.turning_gain(&from, &to);
+                after.body.mass * kick.dot(&(from.velocity + kick * 0.5))
                     + if parts.census.world.sandbox.yielding { turning } else { 0.0 }
             } else {
                 change.gain(time)[0]

@@ -10,8 +10,8 @@ use crate::model::MotionState;
 /// The total may climb by this share of all the energy that the run was given.
 const SHARE: f64 = 1e-6;
 
-/// Joules, far more than the stand-in for its mass lets a test particle give another ball.
-const TRACE: f64 = 1e-120;
+/// Joules, far more than the stand-in for its mass lets a test particle take from a wall or give another ball.
+pub(super) const TRACE: f64 = 1e-70;
 
 /// The sum of every ball's power, as a binary tree of partial sums. A running total would keep the
 /// rounding error of a heavy, fast ball long after that ball had stopped.

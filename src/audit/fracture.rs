@@ -1,4 +1,4 @@
-//! What a ball and its fragments must have in common.
+//! What a ball and its fragments must have in common, and a merged ball and its parts.
 
 use super::report::Check;
 use super::resolution::{Change, Context};
@@ -24,10 +24,10 @@ pub(super) fn check_fragments(
     for Change { after: Track { body, segment, .. }, .. } in fragments {
         let offset = space.shortest(segment.position - centre);
         let reach = if body.planar { flat(offset) } else { offset }.norm() + body.radius;
-        worst.note(Check::PositionJump, reach - whole.radius, limit, time, &[body.index]);
+        worst.note(Check::PositionJump, reach - parent.radius(time), limit, time, &[body.index]);
         mass += body.mass;
         charge += body.charge;
-        moment += flat(offset) * body.mass;
+        moment += body.unborne(offset) * body.mass;
     }
     worst.note(Check::PositionJump, moment.norm() / whole.mass, limit, time, &[whole.index]);
     for (sum, wanted) in [(mass, whole.mass), (charge, whole.charge)] {
@@ -43,8 +43,40 @@ pub(super) fn check_fragments(
     }
 }
 
-/// Checks the level momentum of some balls, and their angular momentum about the vertical through
-/// `parent`.
+/// Checks the mass, the charge and the centre of mass of all that take part in a merger.
+pub(super) fn check_merger(changes: &[&Change], space: Space, time: f64, worst: &mut Worst) {
+    let Some(survivor) = changes.iter().map(|change| &change.after).find(|track| track.in_play())
+    else {
+        return worst.note(Check::Existence, 1.0, 0.0, time, &[]);
+    };
+    let (whole, parts) = (&survivor.body, || changes.iter().map(|change| &change.before));
+    let charges = parts().map(|part| part.body.charge.abs()).sum();
+    for (wrong, scale) in [
+        (parts().map(|part| part.body.mass).sum::<f64>() - whole.mass, whole.mass),
+        (parts().map(|part| part.body.charge).sum::<f64>() - whole.charge, charges),
+    ] {
+        if wrong != 0.0 {
+            worst.note(Check::Fracture, (wrong / scale).abs(), NOISE, time, &[whole.index]);
+        }
+    }
+    let moment = |part: &Track| {
+        whole.unborne(space.shortest(part.segment.position_at(time) - survivor.segment.position))
+            * part.body.mass
+    };
+    if whole.mass > 0.0
+        && !whole.pinned
+        && space.period.iter().all(|side| side.is_infinite() || *side > 8.0 * whole.radius)
+    {
+        let (astray, blur) = (
+            parts().map(moment).sum::<Vec3>().norm() / whole.mass,
+            parts().map(|part| part.blur(time)).sum::<f64>(),
+        );
+        worst.note(Check::PositionJump, astray, worst.tolerance() + blur, time, &[whole.index]);
+    }
+}
+
+/// Checks the momentum of some balls, and their angular momentum about `parent`. On cloth, only the level momentum and
+/// the vertical angular momentum are kept.
 pub(super) fn check_momenta<'a>(
     parent: &Track,
     changes: impl Iterator<Item = &'a Change>,
@@ -56,25 +88,25 @@ pub(super) fn check_momenta<'a>(
     // The engine takes a speed that is mere noise beside `v_low` for none.
     let floor = 10.0 * settings.v_low;
     // Each has the change, and the most that rounding explains.
-    let (mut momentum, mut angular, mut size) = ((ZERO, 0.0), (0.0, 0.0), 0.0);
+    let (mut momentum, mut angular, mut size) = ((ZERO, 0.0), (ZERO, 0.0), 0.0);
     for Change { before, after, .. } in changes {
         for (sign, track) in
             [(-1.0, before), (1.0, after)].into_iter().filter(|side| side.1.in_play())
         {
             let (body, motion) = (&track.body, track.segment.at(time));
-            let arm: Vec3 = flat(space.shortest(motion.position - centre));
+            let arm: Vec3 = body.unborne(space.shortest(motion.position - centre));
             let (speed, lever) = (
                 track.speed_scale(time) + parent.speed_scale(time) + floor,
                 arm.norm() + body.radius,
             );
             // Angular momentum means nothing among balls that reach half way round a periodic box.
-            if space.period.is_some_and(|[x, y]| 2.0 * lever >= x.min(y)) {
+            if space.period.iter().any(|&side| 2.0 * lever >= side) {
                 angular.1 = f64::INFINITY;
             }
-            momentum.0 += flat(motion.velocity) * (sign * body.mass);
+            momentum.0 += body.unborne(motion.velocity) * (sign * body.mass);
             momentum.1 += body.mass * NOISE * speed;
-            angular.0 +=
-                sign * (body.mass * arm.cross(&motion.velocity).z + body.inertia * motion.spin.z);
+            let own = (arm.cross(&motion.velocity) * body.mass + motion.spin * body.inertia) * sign;
+            angular.0 += if space.is_volume { own } else { own - flat(own) };
             // Surfaces that touch may be a tolerance apart, which gives friction an arm.
             angular.1 += body.mass
                 * (lever * NOISE * speed + speed * (worst.tolerance() + track.blur(time)));
@@ -88,7 +120,7 @@ pub(super) fn check_momenta<'a>(
     let ball = [parent.body.index];
     for (wrong, limit, scale) in [
         (momentum.0.norm(), momentum.1, size),
-        (angular.0.abs(), angular.1, size * parent.body.radius),
+        (angular.0.norm(), angular.1, size * parent.body.radius.max(worst.tolerance())),
     ] {
         if wrong > 0.0 {
             worst.note(Check::Fracture, wrong / scale, limit / scale, time, &ball);

@@ -22,6 +22,8 @@ pub(super) struct Accounts {
     made: f64,
     lost: f64,
     noise: f64,
+    /// The heat that its balls brought into play, less what they took out. In a merger that only changes hands.
+    carried: f64,
     /// Whether a ball is left at absolute zero.
     frozen: bool,
 }
@@ -37,6 +39,7 @@ impl Accounts {
             thermal: world.sandbox.thermal,
             totals: Heat { start: total(tracks), ..Heat::default() },
             made: 0.0,
+            carried: 0.0,
             lost: 0.0,
             noise: 0.0,
             frozen: false,
@@ -88,11 +91,18 @@ impl Accounts {
             self.totals.carried += in_play(after) - in_play(before) - gain;
         }
         self.made += gain - exchanged;
+        self.carried += in_play(after) - in_play(before) - gain;
         let speed = before.speed_scale(time);
         let energy =
             before.body.mass * speed * speed + before.body.weight() * before.position_scale(time);
         self.noise += ROUNDING * (before.heat() + after.heat() + energy);
         self.frozen |= after.temperature == 0.0;
+    }
+
+    /// Notes that the open resolution is a merger.
+    pub fn merge(&mut self) {
+        self.made += self.carried;
+        self.totals.carried -= self.carried;
     }
 
     /// Ends a resolution.
@@ -108,6 +118,6 @@ impl Accounts {
             worst.note(Check::Heat, excess.abs(), self.noise + leeway, time, balls);
         }
         self.totals.made += self.made;
-        (self.made, self.lost, self.noise, self.frozen) = (0.0, 0.0, 0.0, false);
+        (self.made, self.lost, self.noise, self.carried, self.frozen) = (0.0, 0.0, 0.0, 0.0, false);
     }
 }

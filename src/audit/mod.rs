@@ -21,6 +21,7 @@ mod recorded;
 mod report;
 mod resolution;
 mod space;
+mod supplies;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,7 @@ use super::census::{Census, Couple};
 use super::report::{Check, Work};
 use super::worst::Worst;
 use crate::field::{Forces, bonds, formulas, soft};
-use crate::math::{Vec3, ZERO, flat};
+use crate::math::{Vec3, ZERO};
 use crate::model::{Effect, Event, EventKind, Field, MotionState, World};
 
 /// The order of a ball's pulls.
@@ -90,13 +90,15 @@ impl Parts {
 
     /// Takes an event, before the segments that it starts. The latest tick ended a step of `elapsed` seconds.
     pub fn note(&mut self, event: &Event, time: f64, elapsed: f64) {
-        use EventKind::{Annihilate, Command, OffTable, Pocket, Shatter};
+        use EventKind::{Annihilate, Command, Merge, OffTable, Pocket, Shatter};
         self.census.note(event);
         self.is_power_unknown |= self.watts != 0.0
-            && matches!(event.kind, Annihilate | Command | OffTable | Pocket | Shatter);
+            && matches!(event.kind, Annihilate | Command | Merge | OffTable | Pocket | Shatter);
         if event.kind == EventKind::Tick {
-            let beyond =
-                |at: Vec3| self.field.cull_radius.is_some_and(|most| flat(at).norm() > most);
+            let space = self.census.world.space();
+            let beyond = |at: Vec3| {
+                self.field.cull_radius.is_some_and(|most| space.along_axes(at).norm() > most)
+            };
             let culled = self.census.segments.iter_mut().filter(|s| beyond(s.position_at(time)));
             culled.for_each(|segment| segment.state = MotionState::Removed);
             let before = self.watts;
@@ -123,14 +125,14 @@ impl Parts {
             pulls[b][part] -= force * census.balls[b].inv_mass();
             *total += watts;
         };
-        for (number, bond, Couple { indices, motions: [a, b], apart }) in census.bonds(time) {
-            let pull = bonds::pull(bond, flat(apart), flat(a.velocity - b.velocity), time);
+        for (number, bond, Couple { indices, span: [apart, velocity], .. }) in census.bonds(time) {
+            let pull = bonds::pull(bond, apart, velocity, time);
             strains.push((number, bond.breaking_tension.map_or(0.0, |most| pull.tension / most)));
             if bond.breaking_tension.is_none_or(|most| pull.tension <= most) {
                 push(0, indices, pull.force, pull.loss);
             }
         }
-        for Couple { indices, motions, apart } in census.presses(time) {
+        for Couple { indices, motions, apart, .. } in census.presses(time) {
             let balls = indices.map(|index| &census.balls[index]);
             if let Some(press) = soft::press(balls, motions.each_ref(), apart, field.fixed_step()) {
                 push(1, indices, press.force, press.loss);
@@ -148,11 +150,9 @@ impl Parts {
             pulls[index][2] = found.unwrap_or(ZERO);
         }
         if pairs {
-            for (pull, [x, y]) in
-                pulls.iter_mut().zip(Forces::default().accelerations(field, &sources))
-            {
-                pull[3] = Vec3::new(*x, *y, 0.0);
-            }
+            let mut found = Vec::new();
+            Forces::default().accelerate((field, world.space()), &sources, &mut found);
+            pulls.iter_mut().zip(found).for_each(|(pull, own)| pull[3] = own);
         }
     }
 

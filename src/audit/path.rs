@@ -1,4 +1,4 @@
-//! A parabola in space, and the closest that it comes to a convex shape.
+//! A parabola in space, and the closest that it comes to a shape.
 
 use crate::math::{Vec3, flat, max, min};
 use crate::model::Segment;
@@ -52,7 +52,7 @@ impl Path {
     pub fn bounds(&self, margin: f64) -> Bounds {
         let low = |k: usize| self.p[k] + dip(self.v[k], self.a[k], self.span).0 - margin;
         let high = |k: usize| self.p[k] - dip(-self.v[k], -self.a[k], self.span).0 + margin;
-        Bounds { low: [low(0), low(1)], high: [high(0), high(1)] }
+        Bounds { low: [0, 1, 2].map(low), high: [0, 1, 2].map(high) }
     }
 }
 
@@ -64,27 +64,34 @@ pub(super) fn dip(slope: f64, curve: f64, span: f64) -> (f64, f64) {
     if value < 0.0 { (value, t) } else { (0.0, 0.0) }
 }
 
-/// A rectangle in the plane of the cloth.
+/// A box with sides along the axes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bounds {
-    pub low: [f64; 2],
-    pub high: [f64; 2],
+    pub low: [f64; 3],
+    pub high: [f64; 3],
 }
 
 impl Bounds {
-    pub const EMPTY: Self = Self { low: [f64::INFINITY; 2], high: [f64::NEG_INFINITY; 2] };
+    pub const EMPTY: Self = Self { low: [f64::INFINITY; 3], high: [f64::NEG_INFINITY; 3] };
 
     pub fn around(centre: Vec3, margin: f64) -> Self {
-        Self { low: [-margin; 2], high: [margin; 2] }.moved(centre)
+        Self { low: [-margin; 3], high: [margin; 3] }.moved(centre)
+    }
+
+    /// The same, at every height.
+    pub fn upright(mut self) -> Self {
+        (self.low[2], self.high[2]) = (f64::MIN, f64::MAX);
+        self
     }
 
     #[inline]
     pub fn moved(&self, shift: Vec3) -> Self {
-        let [low, high] = [self.low, self.high].map(|[x, y]| [x + shift.x, y + shift.y]);
+        let [low, high] =
+            [self.low, self.high].map(|[x, y, z]| [x + shift.x, y + shift.y, z + shift.z]);
         Self { low, high }
     }
 
-    /// The least and the greatest value of `direction·point` within it.
+    /// The least and the greatest value of a level `direction·point` within it.
     pub fn extent_along(&self, direction: Vec3) -> [f64; 2] {
         let [x, y] = [0, 1].map(|k| [self.low[k], self.high[k]].map(|side| side * direction[k]));
         [min(x[0], x[1]) + min(y[0], y[1]), max(x[0], x[1]) + max(y[0], y[1])]
@@ -95,12 +102,14 @@ impl Bounds {
             & (other.low[0] <= self.high[0])
             & (self.low[1] <= other.high[1])
             & (other.low[1] <= self.high[1])
+            & (self.low[2] <= other.high[2])
+            & (other.low[2] <= self.high[2])
     }
 
     pub fn with(&self, other: &Self) -> Self {
         Self {
-            low: [0, 1].map(|k| min(self.low[k], other.low[k])),
-            high: [0, 1].map(|k| max(self.high[k], other.high[k])),
+            low: [0, 1, 2].map(|k| min(self.low[k], other.low[k])),
+            high: [0, 1, 2].map(|k| max(self.high[k], other.high[k])),
         }
     }
 }
@@ -177,6 +186,34 @@ impl<F: Fn(Vec3) -> Distance> Search<'_, F> {
         for (from, to) in [halves[downhill], halves[1 - downhill]] {
             self.between(from, to);
         }
+    }
+}
+
+/// Raises `found` to the greatest `depth` on a path that begins at `start`, with its time. Depth must be convex, as the
+/// distance out of a convex shape is: a parabola lies within the triangle of its ends and the meeting of their tangents.
+/// `depth` takes the greatest over some points.
+pub(super) fn farthest(
+    path: &Path,
+    start: f64,
+    (depth, slack): (&impl Fn(&[Vec3]) -> f64, f64),
+    found: &mut (f64, f64),
+    budget: &mut u32,
+) {
+    let half = 0.5 * path.span;
+    if depth(&[path.p, path.p + path.v * half, path.at(path.span)]) <= found.0 + slack
+        || *budget == 0
+    {
+        return;
+    }
+    *budget -= 1;
+    for t in [0.0, half, path.span] {
+        let own = depth(&[path.at(t)]);
+        if own > found.0 {
+            *found = (own, start + t);
+        }
+    }
+    for delay in [0.0, half] {
+        farthest(&path.part(delay, half), start + delay, (depth, slack), found, budget);
     }
 }
 

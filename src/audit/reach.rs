@@ -17,7 +17,7 @@ const SQUEEZE: f64 = 0.2;
 pub(super) fn check(
     event: &Event,
     tracks: &[Track],
-    (table, obstacles, space, seams): (&Table, &Obstacles, Space, &[Bounds]),
+    (table, obstacles, space, seams): (&Table, &Obstacles, Space, &[Bounds<3>]),
     worst: &mut Worst,
 ) {
     let track = |index: u32| tracks.get(index as usize).filter(|track| track.in_play());
@@ -29,28 +29,31 @@ pub(super) fn check(
     let radius = other.map_or(body.radius, |other| min(body.radius, other.body.radius));
     let squeeze = if event.solver == Solver::Hertz { SQUEEZE * radius } else { 0.0 };
     let scale = own.position_scale(time) + other.map_or(0.0, |other| other.position_scale(time));
-    let limit = squeeze + worst.tolerance() + ROUNDING * scale;
+    let limit = squeeze
+        + worst.tolerance()
+        + ROUNDING * scale
+        + if obstacles.drives.0.is_empty() { 0.0 } else { own.blur(time) };
+    let clearance =
+        if other.is_some() { own.radius(time) } else { worst.clearance(own.radius(time)) };
     let distance = match (event.partner, other) {
         (_, Some(other)) => {
             let theirs = other.segment.position_at(time);
             let around_both = seams.iter().filter(|zone| {
                 [position, theirs].iter().all(|&point| zone.offset(point).norm() <= 2.0 * limit)
             });
-            let across = around_both.map(|Bounds { low, high }| Space {
-                period: Some([high[0] - low[0], high[1] - low[1]]),
-            });
+            let across = around_both.map(|zone| Space { period: zone.size(), ..space });
             let ways = across.chain([space]).map(|space| space.shortest(position - theirs));
             let lengths = ways.map(|apart| if body.planar { flat(apart) } else { apart }.norm());
-            lengths.fold(f64::INFINITY, min) - other.body.radius
+            lengths.fold(f64::INFINITY, min) - other.radius(time)
         }
         (Some(Partner::Rail(rail)), _) => {
             let rail = table.rails.get(rail as usize);
             rail.map_or(f64::INFINITY, |rail| rail_distance(rail, body.rail_top, position).0)
         }
-        (Some(Partner::Edge(_)), _) => obstacles.distance(position, body.radius + 2.0 * limit),
+        (Some(Partner::Edge(_)), _) => obstacles.distance(position, time, clearance + 2.0 * limit),
         _ => return,
     };
     let balls = [body.index, other.map_or(body.index, |other| other.body.index)];
     let named = &balls[..1 + usize::from(other.is_some())];
-    worst.note(Check::Reach, distance - body.radius, limit, time, named);
+    worst.note(Check::Reach, distance - clearance, limit, time, named);
 }

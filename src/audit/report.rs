@@ -75,9 +75,12 @@ described! {
         Finite = ["finite", ""],
         /// The change in the horizontal velocity of the centre of mass, when balls touch only balls.
         Momentum = ["momentum", "m/s"],
-        /// The relative change in mass, charge, momentum or angular momentum when a ball shatters.
+        /// The relative change in mass, charge, momentum or angular momentum when a ball shatters, or balls merge.
         Fracture = ["fracture", ""],
-        /// The kinetic energy that one impact gave its own balls, beyond any that a cue had.
+        /// How far the work booked to a wall is from its velocity times the impulse that it gave, or that impulse from what
+        /// the balls took.
+        WallWork = ["wall_work", "J"],
+        /// The kinetic energy that one impact gave its own balls, beyond any that a cue, a wall, heat or growth gave.
         ImpactEnergy = ["impact_energy", "J"],
         /// How far the total energy, less what commands and fields put in, climbed above its lowest earlier value.
         EnergyRise = ["energy_rise", "J"],
@@ -124,6 +127,8 @@ described! {
         Nudges = ["nudges"],
         /// Impacts and tides that shattered a ball.
         Fracture = ["fracture"],
+        /// Impacts in which balls became one.
+        Mergers = ["mergers"],
         /// Balls that were pocketed, left the table, or were removed, culled or annihilated.
         Gone = ["gone"],
         /// Commands that took energy out.
@@ -150,6 +155,14 @@ described! {
         SpeedLimit = ["speed_limit"],
         /// Kicks at ticks that cannot be put down to one force: those of held balls and fragments.
         Kicks = ["kicks"],
+        /// Walls that move.
+        Walls = ["moving_walls"],
+        /// Hot walls.
+        HotWalls = ["hot_walls"],
+        /// The thermostat.
+        Thermostat = ["thermostat"],
+        /// Balls that grow against what they touch.
+        Growth = ["growth"],
     }
 }
 

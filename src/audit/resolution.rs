@@ -1,7 +1,7 @@
 //! The checks across one resolution: what its events may do to the balls that it restarts.
 
 use super::energy::Energy;
-use super::fracture::{check_fragments, check_momenta};
+use super::fracture::{check_fragments, check_merger, check_momenta};
 use super::heat::{Accounts, Due};
 use super::parts::Parts;
 use super::report::{Check, Loss, Work};
@@ -9,13 +9,13 @@ use super::space::Space;
 use super::ticks::Ticks;
 use super::track::{ROUNDING, Track};
 use super::worst::Worst;
-use crate::math::{ZERO, flat, max, min};
+use crate::math::{ZERO, max, min};
 use crate::model::{
     Ball, Command, Event, EventKind, MotionState, Parameter, Partner, Settings, Solver,
 };
 
 /// A change of speed by this share of `v_low` is noise.
-const SPEED_NOISE: f64 = 1e-9;
+pub(super) const SPEED_NOISE: f64 = 1e-9;
 /// A jump by this share of the contact tolerance is noise.
 const JUMP_NOISE: f64 = 1e-6;
 /// An impact may gain this share of its own balls' kinetic energy, by rounding.
@@ -47,8 +47,7 @@ impl Change {
         let mut rest = self.gain(time)[0];
         if let Some(parts) = context.parts.filter(|_| time > 0.0 && !body.pinned) {
             // Only soft contacts turn a ball at a tick.
-            let turning =
-                0.5 * body.inertia * (to.spin.z - from.spin.z) * (to.spin.z + from.spin.z);
+            let turning = body.turning_gain(&from, &to);
             let pushes = parts.kicks(body.index).map(|(by, kick)| (by, kick.dot(&momentum)));
             let rubs = parts.census.world.sandbox.yielding.then_some((Work::Soft, turning));
             for (by, joules) in pushes.chain(rubs) {
@@ -66,7 +65,11 @@ impl Change {
     /// What the energies of motion and spin gain, and what that of height does.
     pub fn gain(&self, time: f64) -> [f64; 2] {
         let Self { before, after, .. } = self;
-        if before.in_play() && after.in_play() && before.body == after.body {
+        if before.in_play()
+            && after.in_play()
+            && (before.body == after.body
+                || (before.body.growth > 0.0 && before.body.mass == after.body.mass))
+        {
             let (from, to) = (before.segment.at(time), after.segment.at(time));
             let lift = after.body.weight() * (to.position.z - from.position.z);
             return [after.body.kinetic_gain(&from, &to), lift];
@@ -92,6 +95,8 @@ pub(super) struct Context<'a> {
     pub parts: Option<&'a Parts>,
     /// Whose is the part of a kick that `parts` do not explain.
     pub remainder: Work,
+    /// The joules that walls, heat and growth gave at this instant.
+    pub supplied: f64,
     pub tracks: &'a [Track],
     pub balls: &'a [Ball],
 }
@@ -115,6 +120,8 @@ pub(super) struct Resolution {
     impulses: [f64; 3],
     /// The most energy that a command may put in, if there is a command.
     supply: Option<f64>,
+    /// The ball that others have merged into.
+    survivor: Option<u32>,
 }
 
 fn bits(kinds: &[EventKind]) -> u64 {
@@ -153,6 +160,10 @@ impl Resolution {
         {
             self.fates.extend(event.ball.map(|ball| (ball, event.kind)));
         }
+        if event.kind == EventKind::Merge {
+            self.fates.extend(event.balls().skip(1).map(|ball| (ball as u32, event.kind)));
+            self.survivor = event.ball;
+        }
         if let Some(command) = command {
             self.supply = Some(match command {
                 Command::Strike { strike, .. } => {
@@ -174,7 +185,14 @@ impl Resolution {
     }
 
     fn is_of_fracture(&self, change: &Change) -> bool {
-        change.appears() || self.fate_of(change) == Some(EventKind::Shatter)
+        change.appears()
+            || self.fate_of(change) == Some(EventKind::Shatter)
+            || self.is_of_merger(change)
+    }
+
+    fn is_of_merger(&self, change: &Change) -> bool {
+        self.survivor == Some(change.after.body.index)
+            || self.fate_of(change) == Some(EventKind::Merge)
     }
 
     pub fn has(&self, kinds: &[EventKind]) -> bool {
@@ -212,6 +230,9 @@ impl Resolution {
         }
         self.book(context, balls, energy, worst);
         if let Some(heat) = heat {
+            if self.has(&[EventKind::Merge]) {
+                heat.merge();
+            }
             heat.settle(self.heat_due(context), context.time, balls, worst);
         }
         self.changes.clear();
@@ -222,16 +243,26 @@ impl Resolution {
         use EventKind::{Command, Enter, Leave, Miscue, Nudge, Slate, Strike, Transition, Wrap};
         let (Change { before, after, placed }, Context { time, whole, settings, .. }) =
             (change, *context);
-        if *placed || change.appears() {
+        if *placed || change.appears() || self.survivor == Some(after.body.index) {
             return;
         }
         let (ball, from, to) =
             ([after.body.index], before.segment.at(time), after.segment.at(time));
         if self.fate_of(change) != Some(Wrap) {
-            let jump = context.space.shortest(to.position - from.position).norm();
+            let moved = context.space.shortest(to.position - from.position);
+            let grown = if before.in_play() && after.in_play() {
+                after.body.radius - before.radius(time)
+            } else {
+                0.0
+            };
+            let jump = max(
+                if after.body.planar { after.body.unborne(moved) } else { moved }.norm(),
+                grown.abs(),
+            );
             let moves = !whole || self.has(&[Nudge, Slate, Strike, Miscue, Command]);
             let share = if moves && !after.body.pinned { 1.0 } else { JUMP_NOISE };
-            let scale = before.position_scale(time) + after.position_scale(time);
+            let scale =
+                before.position_scale(time) + after.position_scale(time) + after.body.radius;
             worst.note(
                 Check::PositionJump,
                 jump,
@@ -295,6 +326,23 @@ impl Resolution {
                 self.check_impact(family.iter(), context, &[parent.before.body.index], worst);
             }
         }
+        if self.has(&[EventKind::Merge]) {
+            let family: Vec<_> =
+                self.changes.iter().filter(|change| self.is_of_merger(change)).collect();
+            check_merger(&family, space, time, worst);
+            if self.only(&[EventKind::Merge])
+                && !self.touches_fixed
+                && let Some(first) = family.first()
+            {
+                check_momenta(
+                    &first.before,
+                    family.iter().copied(),
+                    context,
+                    context.has_seams,
+                    worst,
+                );
+            }
+        }
         for orphan in orphans {
             worst.note(Check::Existence, 1.0, 0.0, time, &[orphan.after.body.index]);
         }
@@ -336,7 +384,7 @@ impl Resolution {
     fn heat_due(&self, context: &Context) -> Due {
         use EventKind::{Held, Jam, Nudge, Shatter, Sleep, Tick};
         let (time, ticked) = (context.time, self.has(&[Tick]));
-        let mut due = Due { joules: 0.0, leeway: [0.0; 2] };
+        let mut due = Due { joules: context.supplied, leeway: [0.0; 2] };
         if !context.whole
             || self.supply.is_some()
             || (ticked && (self.has(&[Held, Jam, Sleep, Nudge]) || self.crushes(context)))
@@ -392,7 +440,7 @@ impl Resolution {
             let (body, from, to) = (&after.body, before.segment.at(time), after.segment.at(time));
             let noise = self.speed_noise(change, context);
             mass += body.mass;
-            momentum += flat(to.velocity - from.velocity) * body.mass;
+            momentum += body.unborne(to.velocity - from.velocity) * body.mass;
             momentum_noise += body.mass * noise;
 
             let [motion, spin, _] = before.energies(time);
@@ -408,8 +456,10 @@ impl Resolution {
         // A held step pushes overlapping balls apart, which only the total can judge.
         let supply = self.supply.unwrap_or(0.0);
         if supply.is_finite() && !self.has(&[Held]) {
-            let limit = gain_noise + IMPACT_NOISE * supply;
-            worst.note(Check::ImpactEnergy, gain - supply, limit, time, balls);
+            let limit = gain_noise
+                + IMPACT_NOISE * (1.0 + self.work) * context.supplied.abs()
+                + IMPACT_NOISE * supply;
+            worst.note(Check::ImpactEnergy, gain - supply - context.supplied, limit, time, balls);
         }
     }
 
@@ -418,7 +468,8 @@ impl Resolution {
         let (mut gain, mut lift, mut gone, mut kicks, mut broken) = (0.0, 0.0, 0.0, 0.0, 0.0);
         let mut lowered = 0.0;
         // A run may stop before the events that name the fragments' parents.
-        let unnamed = !context.whole && self.changes.iter().any(Change::appears);
+        let unnamed =
+            !context.whole && (self.changes.iter().any(Change::appears) || self.survivor.is_some());
         for change @ Change { before, after, .. } in &self.changes {
             let [kinetic, height] = change.gain(time);
             if self.is_of_fracture(change) || (unnamed && !after.in_play()) {
@@ -437,6 +488,7 @@ impl Resolution {
                 lift += height;
             }
         }
+        gain -= context.supplied;
         energy.book(Loss::Gone, gone);
         energy.book_command(lowered);
         broken -= lowered;
@@ -453,6 +505,9 @@ impl Resolution {
         if self.has(&[EventKind::Nudge]) {
             energy.book(Loss::Nudges, -lift);
             gain -= lift;
+        }
+        if self.has(&[EventKind::Merge]) {
+            return energy.book(Loss::Mergers, -gain - broken);
         }
         if self.has(&[EventKind::Shatter]) && !ticked {
             return energy.book(Loss::Fracture, -gain - broken);

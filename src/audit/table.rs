@@ -8,36 +8,45 @@ use crate::math::{UP, Vec3, ZERO, flat, min};
 use crate::model::{MotionState, Rail, Segment, Table};
 
 /// Checks a ball that follows `path` from the time `from`.
-pub(super) fn check_path(table: &Table, body: &Body, path: &Path, from: f64, worst: &mut Worst) {
+/// Its centre must then keep `clearance` from a rail.
+pub(super) fn check_path(
+    table: &Table,
+    body: &Body,
+    path: &Path,
+    [from, clearance]: [f64; 2],
+    worst: &mut Worst,
+) {
     let ball = [body.index];
-    if !body.planar {
+    if body.on_slate {
         let (height, t) = path.least_along(UP);
         worst.note_depth(Check::SlateOverlap, body.radius - height, from + t, &ball);
     }
-    let Some(size) = table.size.filter(|_| body.collides && !body.pinned) else { return };
-    if table.periodic {
-        for (side, axis) in size.into_iter().zip([Vec3::x(), Vec3::y()]) {
-            for (inwards, edge) in [(axis, 0.0), (-axis, -side)] {
-                let (least, t) = path.least_along(inwards);
-                worst.note_depth(Check::Bounds, edge - least - 0.5 * side, from + t, &ball);
-            }
-        }
+    if !body.collides || body.pinned {
         return;
     }
-
+    for (axis, side) in table.periods().into_iter().enumerate().filter(|(_, side)| side.is_finite())
+    {
+        for (inwards, edge) in [(1.0, 0.0), (-1.0, -side)] {
+            let (least, t) = path.least_along(Vec3::ith(axis, inwards));
+            worst.note_depth(Check::Bounds, edge - least - 0.5 * side, from + t, &ball);
+        }
+    }
+    let Some(size) = table.size.filter(|_| !table.rails.is_empty()) else { return };
     let swept = path.bounds(0.0);
-    let clearance = (0..2).map(|k| min(swept.low[k], size[k] - swept.high[k])).fold(f64::MAX, min);
-    if clearance < body.radius {
+    let room = (0..2).map(|k| min(swept.low[k], size[k] - swept.high[k])).fold(f64::MAX, min);
+    if room < clearance + body.growth * path.span {
         for rail in &table.rails {
+            // Growth takes a ball's surface towards a rail, which with no slate is a plane, as a velocity would.
+            let path = &Path { v: path.v - rail.nose.normal * body.growth, ..*path };
             let (nearest, t) = path.least_along(rail.nose.normal);
             let before_nose = nearest - rail.nose.offset;
             worst.note_depth(Check::Bounds, -before_nose - table.rail_width, from + t, &ball);
-            let below = body.radius - worst.value(Check::RailOverlap);
+            let below = clearance - worst.value(Check::RailOverlap);
             let solid = |point| rail_distance(rail, body.rail_top, point);
             if before_nose < below
                 && let Some((distance, t)) = closest(path, solid, below, worst.slack())
             {
-                worst.note_depth(Check::RailOverlap, body.radius - distance, from + t, &ball);
+                worst.note_depth(Check::RailOverlap, clearance - distance, from + t, &ball);
             }
         }
     }
@@ -81,7 +90,7 @@ pub(super) fn check_place(table: &Table, body: &Body, segment: &Segment, worst: 
             let inside = table.rails.iter().map(|r| r.nose.normal.dot(&at) - r.nose.offset);
             (Check::Bounds, inside.fold(f64::INFINITY, min) - body.radius)
         }
-        _ if body.planar || segment.held || segment.acceleration.z < 0.0 => return,
+        _ if !body.on_slate || segment.held || segment.acceleration.z < 0.0 => return,
         _ => (Check::Support, at.z - body.radius),
     };
     worst.note_depth(check, astray, segment.start, &[body.index]);

@@ -80,7 +80,7 @@ impl Stream {
         started: &[(u32, Segment)],
     ) -> Self {
         let event = Event { impulse: 1.0, ..Event::new(time, kind, Some(0)) };
-        self.auditor.feed(&event, started.iter().copied(), &self.balls, command.as_ref());
+        self.auditor.feed(&event, started.iter().copied(), &self.balls, (command.as_ref(), &[]));
         self
     }
 
@@ -97,7 +97,7 @@ impl Stream {
                 &event,
                 std::mem::take(&mut started).iter().copied(),
                 &self.balls,
-                None,
+                (None, &[]),
             );
         }
         self
@@ -376,9 +376,14 @@ fn an_impulse_across_a_gap_is_caught_unless_a_squeeze_could_close_it() {
         let mut auditor = Auditor::new(&sim);
         let hit = Event::new(0.0, EventKind::BallBall, Some(0));
         let hit = Event { partner: Some(Partner::Ball(1)), impulse: 0.1, solver, ..hit };
-        auditor.feed(&hit, [], sim.balls(), None);
+        auditor.feed(&hit, [], sim.balls(), (None, &[]));
         auditor.close(0.0, sim.balls()).finding(Check::Reach).passed()
     };
     assert!(reach(0.0, Solver::Lone) && !reach(1e-5, Solver::Lone));
     assert!(reach(0.007, Solver::Hertz) && !reach(0.008, Solver::Hertz));
+}
+
+fn joined(size: [f64; 2]) -> Table {
+    use crate::model::Edges::{Open, Periodic};
+    Table::boxed(size, None, [Periodic, Periodic, Open], &[])
 }

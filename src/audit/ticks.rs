@@ -7,7 +7,7 @@ use super::report::Check;
 use super::resolution::Change;
 use super::track::{ROUNDING, Track};
 use super::worst::Worst;
-use crate::math::flat;
+
 use crate::model::{Event, EventKind, Field, World};
 
 #[derive(Clone, Debug)]
@@ -45,8 +45,8 @@ impl Ticks {
 
     /// Takes an event that is no tick.
     pub fn note_upset(&mut self, event: &Event) {
-        use EventKind::{BallBall, Blocked, Command, Cushion};
-        if matches!(event.kind, BallBall | Blocked | Command | Cushion) {
+        use EventKind::{BallBall, Blocked, Command, Cushion, Merge, Thermostat};
+        if matches!(event.kind, BallBall | Blocked | Command | Cushion | Merge | Thermostat) {
             self.upset.extend(event.balls());
         }
     }
@@ -89,7 +89,8 @@ impl Ticks {
             && !old.held
             && !new.held
         {
-            let wrong = flat(new.velocity - old.velocity_at(time)) - (new.field - old.field) * span;
+            let wrong = after.body.unborne(new.velocity - old.velocity_at(time))
+                - (new.field - old.field) * span;
             let rounding = ROUNDING
                 * (before.speed_scale(time)
                     + self.field.step * (new.field.norm() + old.field.norm()));
@@ -101,7 +102,7 @@ impl Ticks {
     pub fn check_cull(&self, track: &Track, culled: bool, time: f64, worst: &mut Worst) {
         if culled || (track.in_play() && !track.body.pinned && self.field.cull_radius.is_some()) {
             let radius = self.field.cull_radius.unwrap_or(f64::INFINITY);
-            let beyond = flat(track.segment.position_at(time)).norm() - radius;
+            let beyond = track.body.unborne(track.segment.position_at(time)).norm() - radius;
             let limit = worst.tolerance() + track.blur(time);
             worst.note(
                 Check::Bounds,

@@ -12,16 +12,21 @@ pub(super) const ROUNDING: f64 = 64.0 * f64::EPSILON;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Body {
     pub index: u32,
+    /// As of the start of its segment.
     pub radius: f64,
+    pub growth: f64,
     pub mass: f64,
     pub inertia: f64,
     pub charge: f64,
     pub heat_capacity: f64,
-    /// Zero in a plane, where heights play no part.
+    /// Zero with no slate.
     pub gravity: f64,
-    /// Infinite in a plane.
+    /// Infinite with no slate.
     pub rail_top: f64,
     pub planar: bool,
+    pub on_slate: bool,
+    /// Whether it passes through others that are.
+    pub solitary: bool,
     pub collides: bool,
     pub soft: bool,
     pub pinned: bool,
@@ -29,21 +34,29 @@ pub(super) struct Body {
 
 impl Body {
     pub fn new(index: u32, ball: &Ball, profile: Profile) -> Self {
-        let planar = profile.space().is_planar();
+        let (planar, on_slate) = (profile.space().is_planar(), profile.space().has_slate());
         Self {
             index,
             radius: ball.radius,
+            growth: ball.growth,
+            on_slate,
+            solitary: ball.is_solitary(),
             mass: ball.mass,
             inertia: ball.inertia(),
             charge: ball.charge,
             heat_capacity: ball.heat_capacity(),
-            gravity: if planar { 0.0 } else { ball.physics.gravity },
-            rail_top: if planar { f64::INFINITY } else { ball.rail_height() },
+            gravity: if on_slate { ball.physics.gravity } else { 0.0 },
+            rail_top: if on_slate { ball.rail_height() } else { f64::INFINITY },
             planar,
             collides: ball.physics.collisions,
             soft: ball.is_soft(),
             pinned: ball.pinned,
         }
+    }
+
+    /// `vector`, less a vertical part that the slate could change.
+    pub fn unborne(&self, vector: Vec3) -> Vec3 {
+        if self.on_slate || self.planar { crate::math::flat(vector) } else { vector }
     }
 
     pub fn weight(&self) -> f64 {
@@ -57,6 +70,13 @@ impl Body {
             0.5 * self.inertia * motion.spin.norm_squared(),
             self.weight() * (motion.position.z - self.radius),
         ]
+    }
+
+    /// What the energy of the spin that a soft contact can change gains between two instants. On cloth that is the
+    /// vertical spin.
+    pub fn turning_gain(&self, from: &Motion, to: &Motion) -> f64 {
+        let parts = (to.spin - from.spin).component_mul(&(to.spin + from.spin));
+        0.5 * self.inertia * if self.on_slate { parts.z } else { parts.sum() }
     }
 
     /// What the energies of motion and spin gain between two instants. It is taken as a difference
@@ -76,6 +96,8 @@ pub(super) struct Track {
     pub temperature: f64,
     /// The time up to which the segment has been checked.
     pub checked: f64,
+    /// The watts that walls and growth give its island as the segment starts, and how fast they change.
+    pub supplied: [f64; 2],
 }
 
 /// How fast a ball's energy changes.
@@ -103,6 +125,20 @@ impl Track {
         self.segment.state.in_play()
     }
 
+    pub fn radius(&self, time: f64) -> f64 {
+        if self.body.growth == 0.0 {
+            self.body.radius
+        } else {
+            self.body.radius + self.body.growth * (time - self.segment.start)
+        }
+    }
+
+    /// The joules that walls and growth give its island between two times.
+    pub fn supply(&self, from: f64, to: f64) -> f64 {
+        (self.supplied[0] + self.supplied[1] * (0.5 * (from + to) - self.segment.start))
+            * (to - from)
+    }
+
     pub fn moves(&self) -> bool {
         self.segment.velocity != ZERO || self.segment.acceleration != ZERO
     }
@@ -126,6 +162,7 @@ impl Track {
         }
         let pull = segment.field * body.mass - UP * body.weight();
         pull.dot(&self.way(from, to)) - body.kinetic_gain(&segment.at(from), &segment.at(to))
+            + self.supply(from, to)
     }
 
     pub fn heat(&self) -> f64 {
@@ -164,8 +201,10 @@ impl Track {
         let torque = spin_rate * body.inertia;
         Power {
             time,
-            watts: force.dot(&segment.velocity_at(time)) + torque.dot(&segment.spin_at(time)),
-            watts_per_second: force.dot(&segment.acceleration) + torque.dot(&spin_rate),
+            watts: force.dot(&segment.velocity_at(time)) + torque.dot(&segment.spin_at(time))
+                - (self.supplied[0] + self.supplied[1] * (time - segment.start)),
+            watts_per_second: force.dot(&segment.acceleration) + torque.dot(&spin_rate)
+                - self.supplied[1],
             expires,
         }
     }

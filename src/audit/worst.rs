@@ -43,6 +43,12 @@ impl Worst {
         self.tolerance
     }
 
+    /// How far from a wall the centre of a ball of this `radius` keeps. A point keeps so far that passing through a thin
+    /// wall would be too deep an overlap.
+    pub fn clearance(&self, radius: f64) -> f64 {
+        crate::math::max(radius, 2.0 * self.tolerance)
+    }
+
     /// Depths are searched for to within this, a thousandth of their limit. Metres.
     pub fn slack(&self) -> f64 {
         1e-3 * self.tolerance

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::boxes::Tree;
-use super::path::{Bounds, Distance, Path, closest, from_origin};
+use super::path::{Bounds, Distance, closest, farthest, from_origin};
 use super::report::Check;
 use super::space::Space;
 use super::track::Track;
 use super::worst::Worst;
-use crate::math::{Vec3, ZERO, flat, max, min};
+use crate::math::{Vec3, ZERO, flat, level, max, min};
 use crate::model::{Effect, EventKind, Shape, Zone};
 
 /// Far more halvings than any search for the farthest point needs.
@@ -25,35 +25,38 @@ pub(super) struct Zones {
 
 fn bounds(shape: Shape) -> Bounds {
     match shape {
-        Shape::Rect { low, high } => Bounds { low, high },
-        Shape::Circle { center: [x, y], radius } => Bounds::around(Vec3::new(x, y, 0.0), radius),
+        Shape::Rect { low, high } => {
+            Bounds { low: level(low).into(), high: level(high).into() }.upright()
+        }
+        Shape::Circle { center, radius } => Bounds::around(level(center), radius).upright(),
+        Shape::Box { low, high } => Bounds { low, high },
+        Shape::Sphere { center, radius } => Bounds::around(center.into(), radius),
     }
 }
 
 /// The constant acceleration within a zone.
 pub(super) fn pull_of(zone: &Zone) -> Vec3 {
-    match zone.effect {
-        Effect::Field { acceleration: [x, y] } => Vec3::new(x, y, 0.0),
-        _ => ZERO,
-    }
+    zone.effect.steady_pull().unwrap_or(ZERO)
 }
 
-/// The signed distance from a zone to a level point; for a rectangle, from its farthest side.
+/// The signed distance from a zone to a point; for a rectangle or a box, from its farthest side.
 fn distance(shape: Shape, point: Vec3) -> Distance {
+    let round = |spoke: Vec3, radius: f64| {
+        let (length, outwards) = from_origin(spoke);
+        (length - radius, outwards)
+    };
     match shape {
-        Shape::Rect { low, high } => {
-            let sides = [
-                (low[0] - point.x, -Vec3::x()),
-                (point.x - high[0], Vec3::x()),
-                (low[1] - point.y, -Vec3::y()),
-                (point.y - high[1], Vec3::y()),
-            ];
-            sides.into_iter().fold(sides[0], |best, side| if side.0 > best.0 { side } else { best })
+        Shape::Rect { .. } | Shape::Box { .. } => {
+            let Bounds { low, high } = bounds(shape);
+            let sides = |k: usize| {
+                [(low[k] - point[k], Vec3::ith(k, -1.0)), (point[k] - high[k], Vec3::ith(k, 1.0))]
+            };
+            (0..shape.axes())
+                .flat_map(sides)
+                .fold(sides(0)[0], |best, side| if side.0 > best.0 { side } else { best })
         }
-        Shape::Circle { center: [x, y], radius } => {
-            let (length, outwards) = from_origin(point - Vec3::new(x, y, 0.0));
-            (length - radius, outwards)
-        }
+        Shape::Circle { center, radius } => round(flat(point) - level(center), radius),
+        Shape::Sphere { center, radius } => round(point - Vec3::from(center), radius),
     }
 }
 
@@ -86,7 +89,7 @@ impl Zones {
     /// The least, over a zone's images, of the distance to the farthest of `points`.
     fn beyond(&self, shape: Shape, points: &[Vec3]) -> f64 {
         let farthest =
-            |shift| points.iter().map(|&p| distance(shape, flat(p) + shift).0).fold(f64::MIN, max);
+            |shift| points.iter().map(|&p| distance(shape, p + shift).0).fold(f64::MIN, max);
         self.space.shifts(1).map(farthest).fold(f64::MAX, min)
     }
 
@@ -126,12 +129,13 @@ impl Zones {
     /// How far a wrap is from straight across a rectangle, or through the centre of a circle.
     fn off_far_side(&self, shape: Shape, [from, to]: [Vec3; 2]) -> f64 {
         let Bounds { low, high } = bounds(shape);
-        let [low, high] = [low, high].map(|[x, y]| Vec3::new(x, y, 0.0));
-        let miss = |apart: Vec3| self.space.shortest(flat(apart)).norm();
-        if matches!(shape, Shape::Circle { .. }) {
+        let [low, high] = [low, high].map(|corner| shape.across(corner.into()));
+        let miss = |apart: Vec3| self.space.shortest(shape.across(apart)).norm();
+        if matches!(shape, Shape::Circle { .. } | Shape::Sphere { .. }) {
             return 0.5 * miss(from + to - low - high);
         }
-        let ways = Space { period: Some((high - low).xy().into()) }.shifts(1);
+        let period = (high - low).map(|side| if side > 0.0 { side } else { f64::INFINITY }).into();
+        let ways = Space { period, ..self.space }.shifts(1);
         0.5 * ways.filter(|&way| way != ZERO).map(|way| miss(to - from - way)).fold(f64::MAX, min)
     }
 
@@ -141,13 +145,19 @@ impl Zones {
         if self.is_empty() || time <= track.checked {
             return;
         }
-        let (ball, path) = (track.body.index, track.path(time).level());
+        let (ball, path) = (track.body.index, track.path(time));
         let (limit, slack) =
             (worst.tolerance() + track.blur(time), worst.slack() + track.blur(time));
         let known = |worst: &Worst| min(worst.value(Check::Zone), worst.tolerance());
         for zone in self.of(ball) {
             let (mut found, mut budget) = ((known(worst), 0.0), HALVINGS);
-            self.farthest(zone.shape, &path, 0.0, slack, &mut found, &mut budget);
+            farthest(
+                &path,
+                0.0,
+                (&|points| self.beyond(zone.shape, points), slack),
+                &mut found,
+                &mut budget,
+            );
             if found.0 > known(worst) {
                 worst.note(Check::Zone, found.0, limit, track.checked + found.1, &[ball]);
             }
@@ -162,34 +172,6 @@ impl Zones {
                     worst.note(Check::Zone, -distance, limit, track.checked + t, &[ball]);
                 }
             });
-        }
-    }
-
-    /// Raises `found` to the distance and time of the point that is farthest out of a zone. A parabola
-    /// lies within the triangle of its ends and the meeting of their tangents, and a zone is convex.
-    fn farthest(
-        &self,
-        shape: Shape,
-        path: &Path,
-        start: f64,
-        slack: f64,
-        found: &mut (f64, f64),
-        budget: &mut u32,
-    ) {
-        let half = 0.5 * path.span;
-        let corners = [path.p, path.p + path.v * half, path.at(path.span)];
-        if self.beyond(shape, &corners) <= found.0 + slack || *budget == 0 {
-            return;
-        }
-        *budget -= 1;
-        for t in [0.0, half, path.span] {
-            let distance = self.beyond(shape, &[path.at(t)]);
-            if distance > found.0 {
-                *found = (distance, start + t);
-            }
-        }
-        for delay in [0.0, half] {
-            self.farthest(shape, &path.part(delay, half), start + delay, slack, found, budget);
         }
     }
 }

@@ -182,7 +182,7 @@ impl Export {
                 out,
                 "{COLUMNS},{}{}",
                 properties.join(","),
-                if unwraps { ",xu,yu" } else { "" }
+                if unwraps { &",xu,yu,zu"[..3 * source.world().space().axes()] } else { "" }
             );
         }
         interrupt::listen();
@@ -226,7 +226,11 @@ fn write_rows(
         write!(out, "{:?},{},{}", view.time, text_cell(&ball.id), ball.state.name())?;
         let vectors = [&ball.position, &ball.velocity, &ball.spin].into_iter().flatten();
         vectors.chain(&ball.properties()).try_for_each(|value| write!(out, ",{value:?}"))?;
-        unwrapped(index).map_or(Ok(()), |at| write!(out, ",{:?},{:?}", at.x, at.y))?;
+        unwrapped(index)
+            .iter()
+            .flatten()
+            .take(view.space.axes())
+            .try_for_each(|value| write!(out, ",{value:?}"))?;
         writeln!(out)
     })
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
-use crate::model::{Counts, EventKind, StateView};
+use crate::model::{Counts, EventKind, StateView, WallState};
 use crate::scenario::words::escaped;
 
 /// JSON's own rules leave some characters bare that can steer a terminal.
@@ -52,6 +52,8 @@ struct Outcome<'a> {
     counts: Tally,
     #[serde(serialize_with = "each_ball")]
     balls: &'a StateView<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    walls: Vec<WallState>,
 }
 
 fn each_ball<S: Serializer>(view: &&StateView, serializer: S) -> Result<S::Ok, S::Error> {
@@ -61,5 +63,8 @@ fn each_ball<S: Serializer>(view: &&StateView, serializer: S) -> Result<S::Ok, S
 /// Writes the state in which a run stopped, and why it did.
 pub fn write_state(out: &mut dyn Write, state: &StateView, stop: &str) -> io::Result<()> {
     let (digest, counts) = (state.digest(), Tally(state.counts));
-    write_line(out, &Outcome { time: state.time, stop, digest, counts, balls: state })
+    write_line(
+        out,
+        &Outcome { time: state.time, stop, digest, counts, balls: state, walls: state.walls() },
+    )
 }

@@ -6,7 +6,7 @@ use super::Status;
 use super::observer::Observer;
 use super::stream::Output;
 use crate::engine::{Simulation, Stop};
-use crate::measure::{Measurement, Meter};
+use crate::measure::{Meter, Reading};
 use crate::model::{Error, Event};
 
 /// A run that has an end is cut into this many intervals, unless `--every` is given.
@@ -37,14 +37,27 @@ impl Measure {
                 "that is too many samples (at most {MOST_ROWS:e}); raise --every"
             )));
         }
-        writeln!(out, "{}", Measurement::COLUMNS).map_err(|error| Error::Io(error.to_string()))?;
+        let names: Vec<_> = Reading::columns(sim.world())
+            .iter()
+            .map(|name| {
+                if name
+                    .chars()
+                    .all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter))
+                {
+                    name.clone()
+                } else {
+                    super::output::text_cell(name)
+                }
+            })
+            .collect();
+        writeln!(out, "{}", names.join(",")).map_err(|error| Error::Io(error.to_string()))?;
         Ok(Self { meter, out })
     }
 
-    fn write(&mut self, samples: Result<Vec<Measurement>, Error>) -> io::Result<()> {
+    fn write(&mut self, sim: &Simulation, samples: Result<Vec<Reading>, Error>) -> io::Result<()> {
         for sample in samples.inspect_err(|_| self.meter = None).map_err(io::Error::other)? {
-            write!(self.out, "{:?},{}", sample.time, sample.balls)?;
-            for value in &sample.row()[2..] {
+            write!(self.out, "{:?},{}", sample.measurement.time, sample.measurement.balls)?;
+            for value in &sample.row(sim.world())[2..] {
                 write!(
                     self.out,
                     ",{}",
@@ -59,12 +72,13 @@ impl Measure {
 
 impl Observer for Measure {
     fn event(&mut self, sim: &Simulation, event: &Event) -> io::Result<()> {
-        let samples = self.meter.as_mut().map(|meter| meter.observe(sim, event));
-        samples.map_or(Ok(()), |samples| self.write(samples))
+        let samples = self.meter.as_mut().map(|meter| meter.read(sim, event));
+        samples.map_or(Ok(()), |samples| self.write(sim, samples))
     }
 
     fn finish(mut self: Box<Self>, sim: &Simulation, _: Option<Stop>) -> io::Result<Status> {
-        let written = self.meter.take().map_or(Ok(()), |meter| self.write(meter.finish(sim)));
+        let written =
+            self.meter.take().map_or(Ok(()), |meter| self.write(sim, meter.last_readings(sim)));
         self.out.flush().and(written).map(|()| Status::Success)
     }
 }

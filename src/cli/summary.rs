@@ -6,7 +6,8 @@ use indicatif::HumanCount;
 
 use super::json::Tally;
 use crate::engine::{Simulation, Stop};
-use crate::model::{BallState, Counts, EventKind, StateView};
+use crate::math::Vec3;
+use crate::model::{BallState, Counts, EventKind, StateView, WallState};
 use crate::scenario::words::printable;
 
 /// More balls than this are left to `--json`.
@@ -78,33 +79,51 @@ pub fn write_state(
     let mut balls = state.balls();
     let shown: Vec<_> = balls.by_ref().take(MOST_ROWS).collect();
     if !shown.is_empty() {
-        write_balls(out, &shown)?;
+        write_balls(out, &shown, state.space.is_volume())?;
     }
     if let more @ 1.. = balls.count() {
         let more = HumanCount(more as u64);
         writeln!(out, "and {more} more; --json prints them all.")?;
     }
+    for WallState { id, offset, velocity, .. } in state.walls().into_iter().take(MOST_ROWS) {
+        let along = |vector: Vec3| {
+            vector
+                .iter()
+                .take(state.space.axes())
+                .map(|&part| number(part, vector.amax()))
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        writeln!(
+            out,
+            "Wall {} has moved by ({}) m, and has the velocity ({}) m/s.",
+            printable(&id),
+            along(offset),
+            along(velocity)
+        )?;
+    }
     Ok(())
 }
 
-fn write_balls(out: &mut dyn Write, balls: &[BallState]) -> io::Result<()> {
+fn write_balls(out: &mut dyn Write, balls: &[BallState], is_volume: bool) -> io::Result<()> {
     let values = |ball: &BallState| {
-        [ball.position.x, ball.position.y, ball.velocity.norm(), ball.spin.norm()]
+        [ball.position.x, ball.position.y, ball.position.z, ball.velocity.norm(), ball.spin.norm()]
     };
     let largest =
-        [0, 1, 2, 3].map(|k| balls.iter().map(|ball| values(ball)[k].abs()).fold(0.0, f64::max));
+        [0, 1, 2, 3, 4].map(|k| balls.iter().map(|ball| values(ball)[k].abs()).fold(0.0, f64::max));
     let ids: Vec<_> = balls.iter().map(|ball| printable(&ball.id)).collect();
     let width = ids.iter().map(|id| id.chars().count()).fold(4, usize::max).min(40);
-    let mut row = |id: &str, state: &str, [x, y, speed, spin]: [String; 4]| {
-        writeln!(out, "{id:width$}  {state:10}  {x:>10}  {y:>10}  {speed:>11}  {spin:>12}")
+    let mut row = |id: &str, state: &str, [x, y, z, speed, spin]: [String; 5]| {
+        let z = if is_volume { format!("  {z:>10}") } else { String::new() };
+        writeln!(out, "{id:width$}  {state:10}  {x:>10}  {y:>10}{z}  {speed:>11}  {spin:>12}")
     };
     row(
         &format!("\n{:width$}", "ball"),
         "state",
-        ["x (m)", "y (m)", "speed (m/s)", "spin (rad/s)"].map(String::from),
+        ["x (m)", "y (m)", "z (m)", "speed (m/s)", "spin (rad/s)"].map(String::from),
     )?;
     for (id, ball) in ids.iter().zip(balls) {
-        row(id, ball.state.name(), [0, 1, 2, 3].map(|k| number(values(ball)[k], largest[k])))?;
+        row(id, ball.state.name(), [0, 1, 2, 3, 4].map(|k| number(values(ball)[k], largest[k])))?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use crate::math::{Vec3, max};
-use crate::model::{Ball, StateView, World};
+use crate::model::{Ball, Edges, StateView, World};
 
 /// What would split a name, or be taken for quoting. Every byte beyond ASCII is encoded too.
 const RESERVED: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'"').add(b'\'').add(b'\\');
@@ -22,7 +22,8 @@ pub fn write_frame(
 ) -> io::Result<()> {
     writeln!(out, "{}", view.in_play().count())?;
     if let Some([x, y]) = world.table.size {
-        let depth = view.in_play().fold(0.0, |most, (ball, _)| max(most, 2.0 * ball.radius));
+        let thickest = || view.in_play().fold(0.0, |most, (ball, _)| max(most, 2.0 * ball.radius));
+        let depth = world.table.depth.unwrap_or_else(thickest);
         write!(out, "Lattice=\"{x:?} 0 0 0 {y:?} 0 0 0 {depth:?}\" ")?;
     }
     write!(out, "Properties={COLUMNS}")?;
@@ -34,7 +35,17 @@ pub fn write_frame(
         };
         write!(out, ":{name}:R:1")?;
     }
-    let joined = if view.space.period().is_some() { "T T F" } else { "F F F" };
+    let edges = world.table.edges;
+    let joined = edges.map(|own| if own == Edges::Periodic { "T" } else { "F" }).join(" ");
+    let edges = &edges[..view.space.axes()];
+    if world.table.size.is_some() && edges.contains(&Edges::Open) {
+        // `pbc` does not tell a wall from none.
+        write!(
+            out,
+            " edges=\"{}\"",
+            edges.iter().map(|own| own.name()).collect::<Vec<_>>().join(" ")
+        )?;
+    }
     writeln!(out, " Time={:?} pbc=\"{joined}\" Profile={}", view.time, world.profile.name())?;
     for (index, ball) in view.balls.iter().enumerate() {
         let Some(state) = view.ball(index).filter(|state| state.state.in_play()) else { continue };

@@ -18,7 +18,7 @@ pub fn exit_time(
     // Every hole's centre lies beyond the noses.
     let widest =
         table.pockets.iter().take(2).fold(0.0, |widest, pocket| max(widest, pocket.radius));
-    let size = table.enclosure().filter(|&size| !path.inside(size, -widest))?;
+    let area = table.enclosure.as_ref().filter(|area| !path.inside(area, -widest))?;
     if segment.state == MotionState::Stationary
         && segment.position.z > rim
         && table.beyond_noses(segment.position) > 0.0
@@ -34,8 +34,8 @@ pub fn exit_time(
             }
         }
     }
-    if !path.inside(size, table.rail_width) {
-        let time = segment.start + edge_time(segment, size, table.rail_width);
+    if !path.inside(area, table.rail_width) {
+        let time = segment.start + edge_time(segment, area, table.rail_width);
         if time < first.0 {
             first = (time, None);
         }
@@ -71,15 +71,17 @@ fn drop_time(segment: &Segment, pocket: &Pocket, rim: f64) -> f64 {
 }
 
 /// Seconds until the centre passes the outer edge of the rails.
-fn edge_time(segment: &Segment, size: [f64; 2], rail_width: f64) -> f64 {
+fn edge_time(segment: &Segment, area: &Bounds, rail_width: f64) -> f64 {
     (0..2).fold(f64::INFINITY, |first, axis| {
         let (p, v, half_a) =
             (segment.position[axis], segment.velocity[axis], 0.5 * segment.acceleration[axis]);
-        // A fragment of a large ball may begin out there.
-        if p + rail_width < 0.0 || size[axis] + rail_width < p {
-            return 0.0;
-        }
-        let low = quadratic_descent(p + rail_width, v, half_a);
-        min(first, min(low, quadratic_descent(size[axis] + rail_width - p, -v, -half_a)))
+        let passes = |room: f64, sign: f64| match room {
+            // A fragment of a large ball may begin out there.
+            ..0.0 => 0.0,
+            f64::MAX.. => f64::INFINITY,
+            _ => quadratic_descent(room, sign * v, sign * half_a),
+        };
+        let low = passes(p + rail_width - area.low[axis], 1.0);
+        min(first, min(low, passes(area.high[axis] + rail_width - p, -1.0)))
     })
 }

@@ -6,13 +6,15 @@
 //! small cells cost no more memory. The few balls too large for a cell are neighbours of all the others,
 //! and themselves look only at the cells around them.
 
+use std::array::from_fn;
+
 use prefetch_index::prefetch_index as fetch;
 
 use super::lists::{Lists, Ring};
 use crate::math::boxes::Bounds;
 
 use crate::math::roots::quadratic_descent;
-use crate::math::{Vec3, flat, max, min, nearest_whole};
+use crate::math::{Vec3, max, min, nearest_whole};
 use crate::model::{Line, Segment};
 
 const NONE: u32 = u32::MAX;
@@ -21,17 +23,14 @@ const LARGE: u32 = u32::MAX - 1;
 /// How far a centre may stray from its cell, as a fraction of the side.
 const STRAY: f64 = 0.01;
 
-/// The most cells along an axis.
-const WIDEST: f64 = u16::MAX as f64 - 1.0;
-
-/// The part of the plane that a grid covers.
+/// The part of space that a grid covers.
 #[derive(Clone, Copy, Debug)]
-pub struct Coverage {
-    pub area: Bounds,
+pub struct Coverage<const D: usize> {
+    pub area: Bounds<D>,
     /// The part that holds most of the balls, unless they are spread over all of it.
-    pub busy: Option<Bounds>,
-    /// Whether the opposite sides of `area` are joined.
-    pub periodic: bool,
+    pub busy: Option<Bounds<D>>,
+    /// Along each axis, whether the opposite sides of `area` are joined.
+    pub periodic: [bool; D],
 }
 
 /// A ball too large for a cell, and where it was when it last looked around.
@@ -47,31 +46,35 @@ struct Large {
 pub type Layout = ([f64; 2], [f64; 2], [u32; 2]);
 
 #[derive(Clone, Debug)]
-pub struct Grid {
-    origin: [f64; 2],
-    sides: [f64; 2],
+pub struct Grid<const D: usize> {
+    origin: [f64; D],
+    sides: [f64; D],
     /// One over `sides`.
-    density: [f64; 2],
-    /// The sides of a periodic box, and one over them. All are zero for any other.
-    periods: [[f64; 2]; 2],
-    shape: [u32; 2],
-    periodic: bool,
-    /// The bits of a column and of a row that choose a list, and the columns and rows of lists.
-    masks: [u32; 2],
-    lists: [u32; 2],
+    density: [f64; D],
+    /// The period of each axis, and one over it. Both are zero for one that does not repeat.
+    periods: [[f64; D]; 2],
+    shape: [u32; D],
+    periodic: [bool; D],
+    /// Along each axis, the bits of a cell's place that choose a list, and the number of lists.
+    masks: [u32; D],
+    lists: [u32; D],
     /// The largest radius that fits a cell.
     radius: f64,
     /// The balls of each cell, and last the large ones.
     members: Lists,
-    /// Each ball's cell, as a row and a column of 16 bits each.
+    /// Each ball's cell, as its place along each axis in an equal share of the bits.
     cells: Vec<u32>,
     large: Vec<Large>,
 }
 
-impl Grid {
+impl<const D: usize> Grid<D> {
+    const BITS: usize = 32 / D;
+    /// The most cells along an axis.
+    const WIDEST: f64 = ((1 << Self::BITS) - 2) as f64;
+
     /// An empty grid for balls of these `radii`, that finds every pair within `reach` of touching. There
     /// is about one cell to `crowding` balls.
-    pub fn new(space: Coverage, mut radii: Vec<f64>, reach: f64, crowding: f64) -> Self {
+    pub fn new(space: Coverage<D>, mut radii: Vec<f64>, reach: f64, crowding: f64) -> Self {
         let count = radii.len();
         let exempt = (count / 8).min(32.max(count.isqrt() / 2));
         let usual = if count == 0 {
@@ -83,33 +86,43 @@ impl Grid {
             .iter()
             .filter(|&&radius| radius <= 2.0 * usual)
             .fold(usual, |most, &radius| max(most, radius));
-        let size = |area: Bounds| [0, 1].map(|axis| max(0.0, area.high[axis] - area.low[axis]));
+        let size = |area: Bounds<D>| area.size().map(|side| max(0.0, side));
         let (extent, busy) = (size(space.area), size(space.busy.unwrap_or(space.area)));
         let cells = max(1.0, count as f64 / crowding);
-        let roomy =
-            max((busy[0] * busy[1] / cells).sqrt(), max(busy[0], busy[1]) / min(cells, WIDEST));
+        // The balls may lie in a sheet or along a line.
+        let mut longest = busy;
+        longest.sort_by(|a, b| b.total_cmp(a));
+        let mut roomy =
+            max((longest[0] * longest[1] / cells).sqrt(), longest[0] / min(cells, Self::WIDEST));
+        if D > 2 {
+            roomy = max(roomy, libm::cbrt(busy.iter().product::<f64>() / cells));
+        }
         let Bounds { low, high } = space.busy.unwrap_or(space.area);
         // Far out, a cell's margin must still be wider than the rounding of a coordinate.
         let coarse = low.into_iter().chain(high).fold(0.0, |most, x| max(most, 1e-11 * x.abs()));
         let side = max((2.0 * radius + reach) / (1.0 - 4.0 * STRAY), max(roomy, coarse));
         let radius = max(radius, 0.5 * (side * (1.0 - 5.0 * STRAY) - reach));
-        let across = |length: f64| {
+        let across = |length: f64, axis: usize| {
             let exact = length / side;
-            (min(if space.periodic { exact.floor() } else { exact.ceil() }, WIDEST) as u32).max(1)
+            (min(if space.periodic[axis] { exact.floor() } else { exact.ceil() }, Self::WIDEST)
+                as u32)
+                .max(1)
         };
-        let shape = extent.map(across);
+        let shape: [u32; D] = from_fn(|axis| across(extent[axis], axis));
         let mut origin = space.area.low;
-        let (mut lists, mut masks) = (shape, [u32::MAX; 2]);
-        for axis in 0..2 {
-            let needed = across(busy[axis]).max(4).next_power_of_two();
+        let (mut lists, mut masks) = (shape, [u32::MAX; D]);
+        for axis in (0..D).filter(|&axis| !space.periodic[axis]) {
+            let needed = across(busy[axis], axis).max(4).next_power_of_two();
             if let Some(busy) = space.busy.filter(|_| needed < shape[axis]) {
                 (lists[axis], masks[axis]) = (needed, needed - 1);
-                origin[axis] = max(origin[axis], busy.low[axis] - 0.5 * WIDEST * side);
+                origin[axis] = max(origin[axis], busy.low[axis] - 0.5 * Self::WIDEST * side);
             }
         }
-        let sides = [0, 1]
-            .map(|axis| if space.periodic { extent[axis] / f64::from(shape[axis]) } else { side });
-        let period = if space.periodic { extent } else { [0.0; 2] };
+        let period: [f64; D] =
+            from_fn(|axis| if space.periodic[axis] { extent[axis] } else { 0.0 });
+        let sides = from_fn(|axis| {
+            if space.periodic[axis] { extent[axis] / f64::from(shape[axis]) } else { side }
+        });
         Self {
             origin,
             sides,
@@ -120,7 +133,10 @@ impl Grid {
             masks,
             lists,
             radius,
-            members: Lists::new(lists[0] as usize * lists[1] as usize + 1, count),
+            members: Lists::new(
+                lists.iter().map(|&count| count as usize).product::<usize>() + 1,
+                count,
+            ),
             cells: vec![NONE; count],
             large: Vec::new(),
         }
@@ -134,26 +150,35 @@ impl Grid {
 
     #[cfg(feature = "inspector")]
     pub fn layout(&self) -> Layout {
-        (self.origin, self.sides, self.shape)
+        (from_fn(|k| self.origin[k]), from_fn(|k| self.sides[k]), from_fn(|k| self.shape[k]))
     }
 
-    #[inline]
-    fn list(&self, column: u32, row: u32) -> usize {
-        ((row & self.masks[1]) * self.lists[0] + (column & self.masks[0])) as usize
+    /// The place of `cell` along each axis.
+    #[inline(always)]
+    fn places(cell: u32) -> [u32; D] {
+        from_fn(|axis| cell >> (axis * Self::BITS) & ((1 << Self::BITS) - 1))
+    }
+
+    #[inline(always)]
+    fn list(&self, places: [u32; D]) -> usize {
+        (0..D)
+            .rev()
+            .fold(0, |list, axis| list * self.lists[axis] + (places[axis] & self.masks[axis]))
+            as usize
     }
 
     /// The list that the balls of `cell` are in.
     #[inline]
     fn list_of(&self, cell: u32) -> usize {
         if cell == LARGE {
-            (self.lists[0] * self.lists[1]) as usize
+            self.lists.iter().product::<u32>() as usize
         } else {
-            self.list(cell & 0xffff, cell >> 16)
+            self.list(Self::places(cell))
         }
     }
 
     #[inline]
-    pub fn periods(&self) -> &[[f64; 2]; 2] {
+    pub fn periods(&self) -> &[[f64; D]; 2] {
         &self.periods
     }
 
@@ -161,7 +186,7 @@ impl Grid {
     #[inline]
     fn number(&self, coordinate: f64, axis: usize) -> i32 {
         let exact = (coordinate - self.origin[axis]) * self.density[axis];
-        if self.periodic {
+        if self.periodic[axis] {
             nearest_whole(exact - 0.5) as i32
         } else {
             (exact as i32).clamp(0, self.shape[axis] as i32 - 1)
@@ -173,20 +198,21 @@ impl Grid {
     pub fn place(&mut self, index: usize, position: Vec3, radius: f64) {
         if radius > self.radius {
             self.remove(index);
-            self.large.push(Large { index: index as u32, anchor: flat(position), radius });
+            self.large.push(Large { index: index as u32, anchor: position, radius });
             return self.insert(index, LARGE);
         }
-        let [x, y] = [0, 1].map(|axis| {
+        let cell = (0..D).fold(0, |cell, axis| {
             let (number, cells) = (self.number(position[axis], axis), self.shape[axis]);
-            if (number as u32) < cells {
+            let place = if (number as u32) < cells {
                 number as u32
             } else {
                 number.rem_euclid(cells as i32) as u32
-            }
+            };
+            cell | place << (axis * Self::BITS)
         });
-        if self.cells[index] != y << 16 | x {
+        if self.cells[index] != cell {
             self.remove(index);
-            self.insert(index, y << 16 | x);
+            self.insert(index, cell);
         }
     }
 
@@ -218,7 +244,7 @@ impl Grid {
             },
             Ring::of(index),
         );
-        if self.find_ring(index, &mut ring) {
+        if D == 2 && self.find_ring(index, &mut ring) {
             return ring.balls().iter().for_each(|&other| others(other as usize));
         }
         self.for_each_around(index, others);
@@ -230,7 +256,7 @@ impl Grid {
         let cell = self.cells[index];
         let block = match self.large_one(index) {
             Some(large) => self.block(&self.surroundings(large)),
-            None => [cell & 0xffff, cell >> 16].map(|place| [place as i32 - 1, place as i32 + 1]),
+            None => Self::places(cell).map(|place| [place as i32 - 1, place as i32 + 1]),
         };
         self.for_each_among(block, visit);
     }
@@ -246,7 +272,7 @@ impl Grid {
         [along(cell >> 16, 1), along(cell & 0xffff, 0)]
     }
 
-    /// Fills a ring with the balls of a ball's cell, those of the eight around, and the large ones; unless
+    /// In a plane, fills a ring with the balls of a ball's cell, those of the eight around, and the large ones; unless
     /// it is large, the grid is narrow, or there are too many.
     #[inline(always)]
     pub fn find_ring(&self, index: usize, ring: &mut Ring) -> bool {
@@ -292,33 +318,33 @@ impl Grid {
 
     /// Whether its cells are sized for a crowd in a small part of the space.
     pub fn is_focused(&self) -> bool {
-        self.masks != [u32::MAX; 2]
+        self.masks != [u32::MAX; D]
     }
 
     /// Whether two neighbours can meet only as their nearest images until one of them crosses.
     #[inline]
     pub fn offers_nearest_images(&self) -> bool {
-        !self.periodic || (self.shape[0].min(self.shape[1]) >= 5 && self.large.is_empty())
+        (0..D).all(|axis| !self.periodic[axis] || (self.shape[axis] >= 5 && self.large.is_empty()))
     }
 
     /// Calls `visit` with every ball that may be near `region`.
-    pub fn for_each_in(&self, region: &Bounds, visit: impl FnMut(usize)) {
+    pub fn for_each_in(&self, region: &Bounds<D>, visit: impl FnMut(usize)) {
         self.for_each_among(self.block(region), visit);
     }
 
-    /// The first and last column and row of the cells at and next to `region`.
-    fn block(&self, region: &Bounds) -> [[i32; 2]; 2] {
+    /// Along each axis, the first and the last of the cells at and next to `region`.
+    fn block(&self, region: &Bounds<D>) -> [[i32; 2]; D] {
         // Far more than any grid has, and safe to add to.
         let number = |coordinate, axis| self.number(coordinate, axis).clamp(-(1 << 28), 1 << 28);
-        [0, 1].map(|axis| [number(region.low[axis], axis) - 1, number(region.high[axis], axis) + 1])
+        from_fn(|axis| [number(region.low[axis], axis) - 1, number(region.high[axis], axis) + 1])
     }
 
     /// Visits the balls of a block of cells, once each, and the large ones.
     #[inline]
-    fn for_each_among(&self, block: [[i32; 2]; 2], mut visit: impl FnMut(usize)) {
-        let [(left, columns), (bottom, rows)] = [0, 1].map(|axis| {
+    fn for_each_among(&self, block: [[i32; 2]; D], mut visit: impl FnMut(usize)) {
+        let runs: [(u32, u32); D] = from_fn(|axis| {
             let ([first, last], cells) = (block[axis], self.shape[axis] as i32);
-            if self.periodic {
+            if self.periodic[axis] {
                 let first =
                     if (0..cells).contains(&first) { first } else { first.rem_euclid(cells) };
                 (first as u32, (last - block[axis][0] + 1).min(cells) as u32)
@@ -330,9 +356,19 @@ impl Grid {
         let wrap = |place: u32, axis: usize| {
             if place < self.shape[axis] { place } else { place - self.shape[axis] }
         };
-        for row in bottom..bottom + rows {
-            for column in left..left + columns {
-                self.members.for_each(self.list(wrap(column, 0), wrap(row, 1)), &mut visit);
+        // Along an axis, what each place of its run adds to the number of a list.
+        let along = |axis: usize| {
+            let (first, count) = runs.get(axis).copied().unwrap_or((0, 1));
+            let stride: u32 = self.lists.iter().take(axis).product();
+            (first..first + count).map(move |place| {
+                if axis < D { (wrap(place, axis) & self.masks[axis]) * stride } else { 0 }
+            })
+        };
+        for layer in along(2) {
+            for row in along(1) {
+                along(0).for_each(|column| {
+                    self.members.for_each((layer + row + column) as usize, &mut visit)
+                });
             }
         }
         self.large.iter().for_each(|other| visit(other.index as usize));
@@ -344,12 +380,12 @@ impl Grid {
         all.iter().find(|large| large.index as usize == index)
     }
 
-    /// How far a large ball may go along either axis before it looks around again.
+    /// How far a large ball may go along any axis before it looks around again.
     fn leash(&self, large: &Large) -> f64 {
         0.25 * large.radius
     }
 
-    fn surroundings(&self, large: &Large) -> Bounds {
+    fn surroundings(&self, large: &Large) -> Bounds<D> {
         Bounds::around(large.anchor, large.radius + 2.0 * self.leash(large))
     }
 
@@ -364,7 +400,7 @@ impl Grid {
             let offset = offset - period[axis] * nearest_whole(offset * frequency[axis]);
             let time = (((0.5 + STRAY) * side).copysign(v) - offset) / v;
             let border = if v.is_sign_negative() { 0 } else { self.shape[axis] - 1 };
-            if !self.periodic && place == border { f64::INFINITY } else { time }
+            if !self.periodic[axis] && place == border { f64::INFINITY } else { time }
         };
         let soonest = min(min(f64::INFINITY, along(0, cell & 0xffff)), along(1, cell >> 16));
         if now + soonest > now { now + soonest } else { now.next_up() }
@@ -376,7 +412,8 @@ impl Grid {
         let (cell, large) = (self.cells[index], self.large_one(index));
         let (position, velocity) = (segment.position_at(now), segment.velocity_at(now));
         let mut soonest = f64::INFINITY;
-        for (axis, place) in [cell & 0xffff, cell >> 16].into_iter().enumerate() {
+        for (axis, place) in Self::places(cell).into_iter().enumerate() {
+            let periodic = self.periodic[axis];
             let (side, cells) = (self.sides[axis], self.shape[axis]);
             let from_origin = position[axis] - self.origin[axis];
             // How far it may go down the axis, and up it.
@@ -391,7 +428,7 @@ impl Grid {
                     anchored - 2.0 * large.radius > f64::from(cells) * side,
                 ];
                 for (end, moved) in [moved, -moved].into_iter().enumerate() {
-                    if self.periodic {
+                    if periodic {
                         room[end] = leash + moved;
                     } else if !outside[end] {
                         room[end] = max(leash + moved, beyond[end] - 2.0 * large.radius);
@@ -399,15 +436,15 @@ impl Grid {
                 }
             } else {
                 let mut within = from_origin - f64::from(place) * side;
-                if self.periodic && (within - 0.5 * side).abs() > 0.75 * side {
+                if periodic && (within - 0.5 * side).abs() > 0.75 * side {
                     let period = f64::from(cells) * side;
                     within -= period * libm::round((within - 0.5 * side) / period);
                 }
-                let joined = self.periodic && cells > 3;
-                if joined || (!self.periodic && place > 0) {
+                let joined = periodic && cells > 3;
+                if joined || (!periodic && place > 0) {
                     room[0] = within + STRAY * side;
                 }
-                if joined || (!self.periodic && place + 1 < cells) {
+                if joined || (!periodic && place + 1 < cells) {
                     room[1] = (1.0 + STRAY) * side - within;
                 }
             }

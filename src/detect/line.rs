@@ -14,8 +14,8 @@ pub const BATCH: usize = 8;
 pub struct Lookout<'a> {
     pub own: &'a Line,
     pub now: f64,
-    /// The sides of a periodic box, in which only the nearest images are tried, and one over them. All are
-    /// zero for any other.
+    /// The period of each axis, along which only the nearest images are tried, and one over it. Both are zero for an
+    /// axis that does not repeat.
     pub periods: &'a [[f64; 2]; 2],
     /// Discs touch if they are this close when the later of their lines begins.
     pub margin: f64,

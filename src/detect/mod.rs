@@ -4,6 +4,7 @@
 //! work on contacts that are surely later; it never changes a time.
 
 pub mod exit;
+pub mod general;
 pub mod grid;
 pub mod line;
 pub mod lists;

@@ -1,7 +1,7 @@
 //! When two balls first touch.
 
 use super::Watch;
-use crate::math::roots::{quadratic_minimum, quartic_descent, stays_positive};
+use crate::math::roots::{quadratic_descent, quadratic_minimum, quartic_descent, stays_positive};
 use crate::math::{Vec3, ZERO, largest, max, min};
 use crate::model::{Segment, Settings, Space};
 
@@ -35,6 +35,54 @@ pub fn contact_time(
     }
     let wanted = min(end, before) * (1.0 + 4.0 * f64::EPSILON) - start;
     approach(p, v, half_a, reach, end - start, wanted).map(|t| min(start + t, end))
+}
+
+/// [`contact_time`] for balls whose `distance` holds at the later of their segments' starts, and grows from then on.
+pub fn growing_time(
+    [a, b]: [&Segment; 2],
+    (distance, growth, shift): (f64, f64, Vec3),
+    space: &Space,
+    watch: Watch,
+    settings: &Settings,
+) -> Option<f64> {
+    let (start, end) = (max(a.start, b.start), min(a.horizon, b.horizon));
+    let position = a.position_at(start);
+    let p = space.project(position - b.position_at(start)) - shift;
+    let (velocity_a, velocity_b) = (a.velocity_at(start), b.velocity_at(start));
+    let (v, half_a, length) =
+        (velocity_a - velocity_b, (a.acceleration - b.acceleration) * 0.5, p.norm());
+    let gap_noise = settings.gap_noise(largest(position) + distance);
+    let speed_noise = settings.speed_noise(largest(velocity_a) + largest(velocity_b) + growth);
+    let Some(level) = watch.level(
+        length - distance,
+        p.dot(&v) / length - growth,
+        gap_noise,
+        speed_noise,
+        settings,
+    ) else {
+        return Some(start);
+    };
+    let reach = distance + level;
+    let c = [
+        (length - reach) * (length + reach),
+        2.0 * (p.dot(&v) - reach * growth),
+        v.norm_squared() + 2.0 * p.dot(&half_a) - growth * growth,
+        2.0 * v.dot(&half_a),
+        half_a.norm_squared(),
+    ];
+    let t = if half_a == ZERO {
+        quadratic_descent(c[0], c[1], c[2])
+    } else {
+        quartic_descent(&c, end - start, |t| {
+            let (mean_velocity, reach) = (v + half_a * t, reach + growth * t);
+            let r = p + mean_velocity * t;
+            (
+                r.norm_squared() - reach * reach,
+                2.0 * (r.dot(&(mean_velocity + half_a * t)) - reach * growth),
+            )
+        })?
+    };
+    (t <= end - start && t < f64::INFINITY).then(|| min(start + t, end))
 }
 
 /// The first time within `span` at which |p + v·t + half_a·t²| is at most `reach` and shrinking.

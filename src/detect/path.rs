@@ -5,20 +5,20 @@ use std::ops::Range;
 use crate::math::boxes::Bounds;
 use crate::math::roots::{FOREVER, quadratic_descent};
 use crate::math::{Vec3, max, min};
-use crate::model::Segment;
+use crate::model::{Drive, Period, Segment};
 
 /// Everything within `margin` of the centre's path, from the start of `segment` to `end`.
 #[inline]
-pub fn bounds(segment: &Segment, end: f64, margin: f64) -> Bounds {
+pub fn bounds<const D: usize>(segment: &Segment, end: f64, margin: f64) -> Bounds<D> {
     sweep([segment.position, segment.velocity, segment.acceleration], end - segment.start, margin)
 }
 
 #[inline]
-fn sweep([p, v, a]: [Vec3; 3], span: f64, margin: f64) -> Bounds {
+fn sweep<const D: usize>([p, v, a]: [Vec3; 3], span: f64, margin: f64) -> Bounds<D> {
     // The travel is stretched a little, to cover its own rounding.
     const STRETCH: f64 = 1.0 + 1e-12;
     let (span, mut bounds) = (min(span, FOREVER), Bounds::EMPTY);
-    for axis in 0..2 {
+    for axis in 0..D {
         let (v, a) = (v[axis], a[axis]);
         // The time at which it turns back, kept within the span. With no acceleration any will do.
         let turn = max(0.0, min(span, -v / a));
@@ -51,23 +51,16 @@ pub fn arrival(segment: &Segment, target: &Bounds, margin: f64, mut t: f64) -> f
     t
 }
 
-/// The path of a ball on `segment` as a wall on its own segment sees it, for as long as both last.
-pub fn relative(segment: &Segment, wall: &Segment) -> Segment {
-    let start = max(segment.start, wall.start);
-    Segment {
-        start,
-        horizon: min(segment.horizon, wall.horizon),
-        position: segment.position_at(start) - wall.position_at(start),
-        velocity: segment.velocity_at(start) - wall.velocity_at(start),
-        acceleration: segment.acceleration - wall.acceleration,
-        ..*segment
-    }
+/// The path of a ball on `segment`, from its start, as the middle of a wall's swing sees it.
+pub fn relative(segment: &Segment, drive: &Drive) -> Segment {
+    let position = segment.position - drive.middle_at(segment.start);
+    Segment { position, velocity: segment.velocity - drive.motion.velocity, ..*segment }
 }
 
-/// Seconds until a centre has gone half a period along either axis.
+/// Seconds until a centre has gone half a period along any axis.
 #[inline]
-pub fn half_way_round(velocity: Vec3, acceleration: Vec3, period: [f64; 2]) -> f64 {
-    (0..2).fold(f64::INFINITY, |first, axis| {
+pub fn half_way_round(velocity: Vec3, acceleration: Vec3, period: Period) -> f64 {
+    (0..3).filter(|&axis| period[axis] < f64::INFINITY).fold(f64::INFINITY, |first, axis| {
         let (half, v, half_a) = (0.5 * period[axis], velocity[axis], 0.5 * acceleration[axis]);
         min(first, min(quadratic_descent(half, v, half_a), quadratic_descent(half, -v, -half_a)))
     })
@@ -79,7 +72,7 @@ pub fn half_way_round(velocity: Vec3, acceleration: Vec3, period: [f64; 2]) -> f
 pub fn for_each_image(
     [a, b]: [&Segment; 2],
     reach: f64,
-    period: [f64; 2],
+    period: Period,
     Range { start: now, end }: Range<f64>,
     mut visit: impl FnMut(Vec3),
 ) {
@@ -88,9 +81,12 @@ pub fn for_each_image(
         a.velocity_at(now) - b.velocity_at(now),
         a.acceleration - b.acceleration,
     ];
-    let way = sweep(apart, min(end, min(a.horizon, b.horizon)) - now, reach);
+    let way: Bounds<3> = sweep(apart, min(end, min(a.horizon, b.horizon)) - now, reach);
     // Neither centre is ever more than half a period outside the box.
     let shifts = |axis: usize| {
+        if period[axis] == f64::INFINITY {
+            return 0..1;
+        }
         let mut within = 0u32;
         for place in 0..5 {
             let shift = f64::from(place - 2) * period[axis];
@@ -98,10 +94,12 @@ pub fn for_each_image(
         }
         within.trailing_zeros() as i32 - 2..30 - within.leading_zeros() as i32
     };
-    let rows = shifts(1);
+    let along =
+        |count: i32, axis: usize| if count == 0 { 0.0 } else { f64::from(count) * period[axis] };
+    let (rows, layers) = (shifts(1), shifts(2));
     for i in shifts(0) {
         for j in rows.clone() {
-            visit(Vec3::new(f64::from(i) * period[0], f64::from(j) * period[1], 0.0));
+            layers.clone().for_each(|k| visit(Vec3::new(along(i, 0), along(j, 1), along(k, 2))));
         }
     }
 }

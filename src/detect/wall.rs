@@ -11,7 +11,7 @@ use crate::model::{Face, Segment, Settings};
 
 /// If the steps run out, the time reached is given as a contact. The ball is found not to touch, and
 /// goes on from there.
-const STEPS: usize = 200;
+pub(super) const STEPS: usize = 200;
 
 /// The time at which a ball of `radius` touches a wall. `distance` gives a point's distance from the wall
 /// and the direction in which that grows. A rail lies wholly behind its `nose`.

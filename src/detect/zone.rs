@@ -1,8 +1,9 @@
 //! When a centre crosses the edge of a zone.
 
+use crate::math::boxes::Bounds;
 use crate::math::roots::{quadratic_descent, quartic_descent};
-use crate::math::{Vec3, flat, largest, min};
-use crate::model::{Segment, Settings, Shape};
+use crate::math::{Vec3, largest, min};
+use crate::model::{Period, Region, Round, Segment, Settings, Shape, images};
 
 /// A centre this many tolerances on the wrong side of an edge was put there, and has not crossed it.
 pub const PUT_THERE: f64 = 0.75;
@@ -16,25 +17,21 @@ pub fn crossing_time(
     segment: &Segment,
     shape: &Shape,
     inside: bool,
-    period: Option<[f64; 2]>,
+    period: Period,
     settings: &Settings,
 ) -> Option<f64> {
     let from = |position: Vec3| Crossing { segment, position, inside, period, settings }.of(shape);
-    let t = match period {
-        None => from(segment.position),
-        Some([x, y]) => {
-            let image = |k: i32| {
-                let [i, j] = [k % 3 - 1, k / 3 - 1].map(f64::from);
-                segment.position + Vec3::new(i * x, j * y, 0.0)
-            };
-            let images = (0..9).map(image);
-            if inside {
-                let nearest = images.min_by(|a, b| shape.beyond(*a).total_cmp(&shape.beyond(*b)));
-                from(nearest.unwrap_or(segment.position))
-            } else {
-                images.map(from).fold(f64::INFINITY, min)
-            }
-        }
+    let repeats =
+        [0, 1, 2].map(|axis| if axis < shape.axes() { period[axis] } else { f64::INFINITY });
+    let places = images(repeats).map(|shift| segment.position + shift);
+    let t = if inside {
+        from(
+            places
+                .min_by(|a, b| shape.beyond(*a).total_cmp(&shape.beyond(*b)))
+                .unwrap_or(segment.position),
+        )
+    } else {
+        places.map(from).fold(f64::INFINITY, min)
     };
     (t < f64::INFINITY && segment.start + t <= segment.horizon).then_some(segment.start + t)
 }
@@ -43,7 +40,7 @@ struct Crossing<'a> {
     segment: &'a Segment,
     position: Vec3,
     inside: bool,
-    period: Option<[f64; 2]>,
+    period: Period,
     settings: &'a Settings,
 }
 
@@ -56,23 +53,26 @@ impl Crossing<'_> {
         {
             return 0.0;
         }
-        match *shape {
-            Shape::Rect { low, high } => self.of_rect(low, high, side),
-            Shape::Circle { radius, .. } => self.of_circle(shape.centre(), radius, side),
+        match shape.region() {
+            Region::Box(bounds) => self.of_box(&bounds, side),
+            Region::Round(round) => self.of_round(&round, side),
         }
     }
 
     /// `shape`, less the ends of a stripe that goes all the way round. Fuzz case: `on-the-seam-of-a-whole-zone`.
     fn without_ends(&self, shape: &Shape) -> Shape {
-        let (Shape::Rect { mut low, mut high }, Some(period)) = (*shape, self.period) else {
-            return *shape;
-        };
-        for axis in 0..2 {
-            if high[axis] - low[axis] >= period[axis] {
-                (low[axis], high[axis]) = (low[axis] - period[axis], high[axis] + period[axis]);
+        let Region::Box(mut bounds) = shape.region() else { return *shape };
+        for axis in 0..3 {
+            if self.is_endless(&bounds, axis) {
+                (bounds.low[axis], bounds.high[axis]) = (f64::NEG_INFINITY, f64::INFINITY);
             }
         }
-        Shape::Rect { low, high }
+        Shape::Box { low: bounds.low, high: bounds.high }
+    }
+
+    /// Whether a box goes all the way round along an axis, or has no end there.
+    fn is_endless(&self, bounds: &Bounds<3>, axis: usize) -> bool {
+        bounds.size()[axis] >= self.period[axis]
     }
 
     /// How far past an edge a centre must go that begins `gap` short of it. One that loiters there has
@@ -82,16 +82,12 @@ impl Crossing<'_> {
         if gap < slack && opening.abs() < self.settings.v_low { slack } else { 0.0 }
     }
 
-    fn of_rect(&self, low: [f64; 2], high: [f64; 2], side: f64) -> f64 {
+    fn of_box(&self, bounds @ Bounds { low, high }: &Bounds<3>, side: f64) -> f64 {
         let (p, v, half_a) =
             (self.position, self.segment.velocity, self.segment.acceleration * 0.5);
         let mut first = f64::INFINITY;
-        for (axis, across) in [(0, 1), (1, 0)] {
-            let width = high[axis] - low[axis];
-            // A stripe that goes all the way round has no ends.
-            if self.period.is_some_and(|period| width >= period[axis]) {
-                continue;
-            }
+        for axis in (0..3).filter(|&axis| !self.is_endless(bounds, axis)) {
+            let (width, across) = (high[axis] - low[axis], [(axis + 1) % 3, (axis + 2) % 3]);
             for (face, outwards) in [(low[axis], -1.0), (high[axis], 1.0)] {
                 let sign = side * outwards;
                 let (gap, opening) = (sign * (p[axis] - face), sign * v[axis]);
@@ -100,7 +96,10 @@ impl Crossing<'_> {
                 if t < first {
                     let at = p + (v + half_a * t) * t;
                     let near_side = gap > 0.0 || outwards * (at[axis] - face) > -0.5 * width;
-                    if self.inside || (near_side && self.is_between(at, t, [low, high], across)) {
+                    if self.inside
+                        || (near_side
+                            && across.iter().all(|&axis| self.is_between(at, t, bounds, axis)))
+                    {
                         first = t;
                     }
                 }
@@ -111,7 +110,13 @@ impl Crossing<'_> {
 
     /// Whether a centre that is `at` some place at time `t` is between the two sides along an `axis`.
     /// Within rounding of one, that depends on where it is heading.
-    fn is_between(&self, at: Vec3, t: f64, [low, high]: [[f64; 2]; 2], axis: usize) -> bool {
+    fn is_between(
+        &self,
+        at: Vec3,
+        t: f64,
+        bounds @ Bounds { low, high }: &Bounds<3>,
+        axis: usize,
+    ) -> bool {
         let drift = self.segment.velocity[axis] + self.segment.acceleration[axis] * t;
         let reach =
             largest(self.position) + at[axis].abs() + drift.abs() * (self.segment.start + t);
@@ -121,13 +126,14 @@ impl Crossing<'_> {
         } else {
             (at[axis] - low[axis], high[axis] - at[axis])
         };
-        let round = self.period.is_some_and(|period| high[axis] - low[axis] >= period[axis]);
-        round || (behind >= -noise && if drift == 0.0 { ahead >= 0.0 } else { ahead > noise })
+        self.is_endless(bounds, axis)
+            || (behind >= -noise && if drift == 0.0 { ahead >= 0.0 } else { ahead > noise })
     }
 
-    fn of_circle(&self, centre: Vec3, radius: f64, side: f64) -> f64 {
-        let p = flat(self.position) - centre;
-        let (v, half_a) = (flat(self.segment.velocity), flat(self.segment.acceleration) * 0.5);
+    fn of_round(&self, round @ &Round { centre, radius, .. }: &Round, side: f64) -> f64 {
+        let Segment { velocity, acceleration, .. } = *self.segment;
+        let [p, v, half_a] =
+            [self.position - centre, velocity, acceleration * 0.5].map(|own| round.across(own));
         let (distance, span) = (p.norm(), self.segment.horizon - self.segment.start);
         let gap = side * (distance - radius);
         let reach = radius - side * self.overshoot(gap, p.dot(&v) / distance, radius);

@@ -37,7 +37,7 @@ impl Cache {
                 self.schedule.make_room(state.bodies.count());
                 self.update_restarted(state, out);
             }
-            Disruption::BallsChanged => {
+            Disruption::BallsChanged | Disruption::Everything => {
                 self.broad.rebuild(&state.world, &mut state.bodies);
                 self.is_half_built = true;
             }

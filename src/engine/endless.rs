@@ -34,12 +34,18 @@ impl Watchdog {
         let own = sim.energy();
         let energy = own + sim.potential_energy();
         let Some(before) = self.energy.replace(energy) else {
-            return check_anchored(state).and_then(|()| check_lossy(state));
+            return check_unstirred(state)
+                .and_then(|()| check_anchored(state))
+                .and_then(|()| check_lossy(state));
         };
         let height = |ball: usize| bodies.position(ball).z - bodies.balls[ball].radius;
         let lift =
             |ball: usize| -plan::free_fall(state, ball).z * bodies.balls[ball].mass * height(ball);
         if before - energy > LEAST_LOSS * (own - bodies.in_play().map(lift).sum::<f64>()).abs() {
+            return Ok(());
+        }
+        // A wall or growth that is still closing in may yet stall.
+        if state.is_stirred() && energy > 2.0 * before {
             return Ok(());
         }
         let events = patience(bodies.count());
@@ -60,10 +66,20 @@ fn first_moving(State { bodies, .. }: &State) -> Option<&Ball> {
     moving.map(|ball| &bodies.balls[ball])
 }
 
+/// Fails if something will go on giving the balls energy.
+fn check_unstirred(State { world, bodies, .. }: &State) -> Result<(), Error> {
+    let swings = bodies.walls.drives.0.iter().any(|drive| drive.motion.angular_frequency() > 0.0);
+    match (world.temperatures().next(), swings) {
+        (Some(_), _) => Err(Error::Endless("a hot wall or a thermostat keeps it moving".into())),
+        (_, true) => Err(Error::Endless("a wall oscillates".into())),
+        _ => Ok(()),
+    }
+}
+
 /// Fails if ticks would never end: only balls that something fixed holds still can rest in a field.
 fn check_anchored(State { world, bodies, ticker, .. }: &State) -> Result<(), Error> {
     let has_support = !world.table.rails.is_empty()
-        || !world.obstacles().is_empty()
+        || !world.obstacles.edges.is_empty()
         || bodies.balls.iter().any(|ball| ball.pinned);
     let anchored = bodies.space.has_slate()
         || (has_support && bodies.in_play().any(|ball| bodies.collides(ball)));
@@ -95,7 +111,9 @@ fn check_lossy(state @ State { world, bodies, .. }: &State) -> Result<(), Error>
 /// Whether the world has losses that no ball's coefficients tell of.
 fn removes_or_slows(world: &World) -> bool {
     let lossy = |own: &Obstacle| {
-        own.restitution.is_some_and(|e| e < 1.0) || own.friction.is_some_and(|mu| mu > 0.0)
+        own.motion.is_some()
+            || own.restitution.is_some_and(|e| e < 1.0)
+            || own.friction.is_some_and(|mu| mu > 0.0)
     };
     !world.table.pockets.is_empty()
         || world.ticking().is_some()
@@ -106,7 +124,7 @@ fn removes_or_slows(world: &World) -> bool {
 fn is_lossless(Ball { physics, .. }: &Ball, space: Space) -> bool {
     let no_cloth = !physics.motion_model.has_cloth()
         || physics.mu_sliding + physics.mu_rolling + physics.mu_spinning == 0.0;
-    let level = space.is_planar()
+    let level = !space.has_slate()
         || (physics.cushion_model.is_level() && physics.e_slate == 1.0 && physics.hop);
     let smooth = match physics.ball_model {
         BallModel::Smooth => true,
@@ -117,6 +135,8 @@ fn is_lossless(Ball { physics, .. }: &Ball, space: Space) -> bool {
         && level
         && smooth
         && physics.mu_cushion == 0.0
+        && !physics.merge
+        && !physics.follows_speed()
         && physics.e_ball == 1.0
         && physics.e_cushion == 1.0
 }

@@ -10,7 +10,9 @@ use super::forces::pass::Pass;
 use super::{Pending, broad::Index, forces::pass::source};
 use super::{Saved, Simulation};
 use crate::laws::Laws;
-use crate::model::{Ball, Command, Counts, Field, MotionState, Segments, State, StateView, World};
+use crate::model::{
+    Ball, Command, Counts, Field, MotionState, Segments, State, StateView, Supply, World,
+};
 #[cfg(feature = "inspector")]
 use crate::{detect::grid::Layout, field::Forces, model::Partner};
 
@@ -50,8 +52,16 @@ impl Simulation {
     }
 
     pub(crate) fn view(&self) -> StateView<'_> {
-        let Bodies { space, now, balls, segments, .. } = &self.state.bodies;
-        StateView { space: *space, time: *now, counts: self.counts, balls, segments }
+        let Bodies { space, now, balls, segments, walls, .. } = &self.state.bodies;
+        StateView {
+            space: *space,
+            time: *now,
+            counts: self.counts,
+            balls,
+            segments,
+            obstacles: &walls.obstacles,
+            drives: &walls.drives,
+        }
     }
 
     /// Whether nothing moves, and nothing more is going to happen.
@@ -59,6 +69,7 @@ impl Simulation {
         self.latest.undelivered() == 0
             && self.state.ticker.time == f64::INFINITY
             && self.state.commands_to_come().is_empty()
+            && !self.state.is_stirred()
             && self.state.bodies.segments.iter().all(|s| {
                 !s.state.in_play()
                     || (s.state == MotionState::Stationary && s.horizon == f64::INFINITY)
@@ -90,9 +101,24 @@ impl Simulation {
         if self.latest.delivered == 1 { &self.latest.restarted.balls } else { &[] }
     }
 
+    /// Whether the latest resolution has an event of this `kind`.
+    pub(crate) fn latest_has(&self, kind: crate::model::EventKind) -> bool {
+        self.latest.events.iter().any(|event| event.kind == kind)
+    }
+
+    /// Whether any ball grows, or has grown.
+    pub(crate) fn grows(&self) -> bool {
+        self.state.bodies.grows()
+    }
+
     /// The command behind the latest event, if that was the first of its resolution.
     pub fn command(&self) -> Option<&Command> {
         self.latest.command.as_ref().filter(|_| self.latest.delivered == 1)
+    }
+
+    /// The energy that walls, heat and growth gave with the latest event, if that was the first of its resolution.
+    pub(crate) fn supplies(&self) -> &[Supply] {
+        if self.latest.delivered == 1 { &self.latest.supplies } else { &[] }
     }
 
     /// Why the latest event's command was refused.
@@ -126,7 +152,7 @@ impl Simulation {
     }
 
     /// The potential energy of the uniform field, pair forces, bonds and soft contacts, in joules. That of the
-    /// uniform field counts from the origin, and not in a periodic box.
+    /// uniform field counts from the origin, and not along an axis that repeats.
     pub fn potential_energy(&self) -> f64 {
         self.spare_pass().potential_energy(&self.state, &self.cache.broad).iter().sum()
     }
@@ -214,6 +240,7 @@ impl Simulation {
     pub(crate) fn grid(&self) -> Option<Layout> {
         match &self.cache.broad.index {
             Index::Grid(grid) => Some(grid.layout()),
+            Index::Deep(grid) => Some(grid.layout()),
             Index::Boxes(_) => None,
         }
     }
@@ -235,15 +262,13 @@ impl Simulation {
         })
     }
 
-    /// The corners of the cells of the tree that a tick would build now, parents first. There are none
+    /// The cells of the tree that a tick would build now, parents first. There are none
     /// where forces are summed directly.
-    pub(crate) fn tree_cells(&self) -> Vec<[[f64; 2]; 2]> {
+    pub(crate) fn tree_cells(&self) -> Vec<crate::math::boxes::Bounds<3>> {
         let Some(field) = &self.state.world.field else { return Vec::new() };
         let sources: Vec<_> =
             (0..self.state.bodies.count()).map(|ball| source(&self.state, ball)).collect();
-        let mut forces = Forces::default();
-        forces.plant(field, &sources);
-        forces.cells().collect()
+        Forces::default().cells((field, self.state.bodies.space), &sources)
     }
 }
 

@@ -23,6 +23,7 @@ mod shown;
 mod state;
 #[cfg(test)]
 mod tests;
+mod works;
 
 use std::sync::Arc;
 
@@ -38,6 +39,7 @@ pub use saved::Saved;
 #[cfg(feature = "inspector")]
 pub use schedule::pending::Pending;
 pub use shown::Shown;
+pub use works::Works;
 
 use crate::field::Forces;
 use crate::laws::Laws;
@@ -97,9 +99,10 @@ pub struct Simulation {
     revised_from: Option<u32>,
 }
 
-/// What happens next. At one time, commands come first and the tick last.
+/// What happens next. At one time, commands come first, then the thermostat, and the tick last.
 enum Next {
     Command,
+    Bath,
     Predicted(Predicted),
     Tick(Field),
 }
@@ -226,6 +229,10 @@ impl Simulation {
                     resolve::command::prepare(&command, &mut self.state, &self.cache.broad);
                 resolve::command::resolve(command, change, &mut self.state, &mut self.latest);
             }
+            Some(Next::Bath) => {
+                self.open(self.state.works.next_bath);
+                resolve::bath::thermostat(&mut self.state, &mut self.latest);
+            }
             Some(Next::Tick(field)) => {
                 self.open(self.state.ticker.time);
                 let Self { state, cache, scratch, latest, fault, .. } = self;
@@ -237,7 +244,7 @@ impl Simulation {
         Ok(self.deliver())
     }
 
-    /// The earliest of the next command, the top of the queue and the next tick, if it is no later than `limit`.
+    /// The earliest of the next command, the thermostat, the top of the queue and the next tick, if it is no later than `limit`.
     #[inline]
     fn take_next(&mut self, limit: f64) -> Option<Next> {
         let tick = OrderedFloat(self.state.ticker.time);
@@ -248,10 +255,13 @@ impl Simulation {
             .first()
             .map(|&(time, _)| OrderedFloat(time))
             .filter(|&time| time <= end);
-        let deadline = command.map_or(end.0, |time| time.next_down());
+        let bath = Some(OrderedFloat(self.state.works.next_bath))
+            .filter(|&time| time <= end && command.is_none_or(|own| time < own));
+        let deadline = bath.or(command).map_or(end.0, |time| time.next_down());
         let Cache { broad, schedule, .. } = &mut self.cache;
         match schedule.next(&mut self.state, broad, deadline) {
             Some(due) => Some(Next::Predicted(due)),
+            None if bath.is_some() => Some(Next::Bath),
             None if command.is_some() => Some(Next::Command),
             None => self.state.world.field.filter(|_| tick == end).map(Next::Tick),
         }
@@ -269,6 +279,17 @@ impl Simulation {
         let Self { state, cache, scratch, latest, fault, .. } = self;
         cache.find_balls(state, latest);
         resolve::hold::resolve(state, &cache.broad, scratch, latest);
+        if state.bodies.grows() {
+            resolve::drive::check_size(&state.bodies, latest);
+        }
+        while !latest.to_stall.is_empty() {
+            resolve::drive::stall(state, latest);
+            cache.find_balls(state, latest);
+            resolve::hold::resolve(state, &cache.broad, scratch, latest);
+        }
+        if state.bodies.grows() {
+            latest.restarted.balls.iter().for_each(|&ball| state.bodies.grow(ball as usize));
+        }
         latest.close();
         if !cache.broad.collisionless
             || state.own_laws.is_some()
@@ -308,9 +329,15 @@ impl Simulation {
 fn upsets_step(state: &State, latest: &Resolution) -> bool {
     let Some(pace) = &state.ticker.pace else { return false };
     if latest.events[0].kind == EventKind::Tick {
-        return latest.disruption == Disruption::BallsChanged;
+        return latest.disruption >= Disruption::BallsChanged;
     }
-    state.ticker.is_planned() || latest.command.is_some() || latest.jolt > pace.surprise
+    // A step that was chosen among balls at rest says nothing of where one goes that has been set going.
+    let is_stirred =
+        !latest.supplies.is_empty() && latest.jolt > 0.0 && pace.surprise == f64::INFINITY;
+    state.ticker.is_planned()
+        || latest.command.is_some()
+        || latest.jolt > pace.surprise
+        || is_stirred
 }
 
 /// Fails if a law has given a restarted ball a segment with which time could not advance.

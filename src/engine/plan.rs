@@ -7,8 +7,9 @@ use crate::detect::path;
 use crate::field::zones;
 use crate::laws::{Laws, Plan, StandardLaws};
 use crate::math::roots::quadratic_descent;
-use crate::math::{Vec3, ZERO, capped, flat, level, max};
+use crate::math::{Vec3, ZERO, capped, max};
 use crate::model::{Ball, Ending, Motion, MotionState, Segment};
+use crate::solver::tuning::GROWTH_STEP;
 
 /// The segment that the laws give a ball that is in `motion` now, and that no contact holds.
 #[inline]
@@ -27,7 +28,7 @@ pub fn pulled_segment(
     laws: &(impl Laws + ?Sized),
     index: usize,
     mut motion: Motion,
-    pull: Option<[f64; 2]>,
+    pull: Option<Vec3>,
 ) -> Segment {
     let (bodies, ball) = (&state.bodies, &state.bodies.balls[index]);
     motion.position = bodies.space.wrap(motion.position);
@@ -54,10 +55,13 @@ pub fn pulled_segment(
 #[inline]
 fn constrain(Bodies { space, settings, .. }: &Bodies, ball: &Ball, motion: &mut Motion) {
     let rise = motion.velocity.z;
+    if !ball.turns() {
+        motion.spin = ZERO;
+    }
     if space.is_planar() {
         (motion.position.z, motion.velocity.z, motion.spin.x, motion.spin.y) =
             (ball.radius, 0.0, 0.0, 0.0);
-    } else if rise != 0.0 && motion.position.z <= ball.radius {
+    } else if space.has_slate() && rise != 0.0 && motion.position.z <= ball.radius {
         let slight = rise * rise <= 2.0 * ball.physics.gravity * settings.tolerance;
         if !ball.physics.hop || (slight && rise > -settings.speed_noise(0.0)) {
             motion.velocity.z = 0.0;
@@ -66,7 +70,7 @@ fn constrain(Bodies { space, settings, .. }: &Bodies, ball: &Ball, motion: &mut 
 }
 
 /// The segment that begins now and follows `plan`. It is cut short where the ball sinks to `slate_level`, half
-/// way round a periodic box, and at the next tick.
+/// way round a periodic box, when it has grown a little, and at the next tick.
 #[inline(always)]
 pub fn segment(
     State { bodies, ticker, .. }: &State,
@@ -78,12 +82,15 @@ pub fn segment(
 ) -> Segment {
     if bodies.space.is_planar() {
         acceleration.z = 0.0;
-    } else {
+    } else if bodies.space.has_slate() {
         let height = position.z - ball.radius - slate_level;
         let flight = quadratic_descent(height, velocity.z, 0.5 * acceleration.z);
         if flight < duration {
             (duration, ending) = (flight, Ending::Land);
         }
+    }
+    if ball.growth * duration > GROWTH_STEP * ball.radius {
+        (duration, ending) = (GROWTH_STEP * ball.radius / ball.growth, Ending::Replan);
     }
     if let Some(period) = bodies.space.period() {
         let round = path::half_way_round(velocity, acceleration, period);
@@ -111,31 +118,31 @@ pub fn segment(
     }
 }
 
-/// The level acceleration that fields and zones give a ball whose segment begins now in `motion`.
+/// The acceleration that fields and zones give a ball whose segment begins now in `motion`.
 #[inline]
 pub fn field_at(state: &State, ball: usize, motion: &Motion) -> Vec3 {
     if state.driven { field_with(state, ball, motion, state.ticker.pull(ball)) } else { ZERO }
 }
 
-/// The level acceleration of a ball in `motion` to which the latest tick gave this `pull`.
+/// The acceleration of a ball in `motion` to which the latest tick gave this `pull`.
 #[inline]
-pub fn field_with(state: &State, ball: usize, motion: &Motion, pull: Option<[f64; 2]>) -> Vec3 {
+pub fn field_with(state: &State, ball: usize, motion: &Motion, pull: Option<Vec3>) -> Vec3 {
     let (now, tick) = (state.bodies.now, state.ticker.time);
     field_over(state, ball, motion, pull, [now, if tick < f64::INFINITY { tick } else { now }])
 }
 
-/// The constant level acceleration, between two times, of a ball that begins in `motion` and has this `pull`.
+/// The constant acceleration, between two times, of a ball that begins in `motion` and has this `pull`.
 #[inline]
 pub fn field_over(
     State { world, bodies, ticker, zones: occupancy, .. }: &State,
     ball: usize,
     motion: &Motion,
-    pull: Option<[f64; 2]>,
+    pull: Option<Vec3>,
     [time, end]: [f64; 2],
 ) -> Vec3 {
-    let mut field = world.field.as_ref().map_or(ZERO, |field| flat(field.uniform));
+    let mut field = world.field.as_ref().map_or(ZERO, |field| field.uniform);
     if let Some(pull) = pull {
-        field += level(pull);
+        field += pull;
     }
     let span = end - time;
     if !occupancy.is_empty() && !ticker.is_planned() {
@@ -143,7 +150,7 @@ pub fn field_over(
             zones::Passage { ball: &bodies.balls[ball], motion, time, span, seed: world.seed };
         field = zones::accelerate(occupancy.of(world, ball), &passage, field);
     }
-    let velocity = flat(motion.velocity);
+    let velocity = bodies.space.along_axes(motion.velocity);
     let later = velocity + field * span;
     if span > 0.0 && later.norm_squared() > ticker.top_speed * ticker.top_speed {
         field = (capped(later, max(ticker.top_speed, velocity.norm())) - velocity) / span;

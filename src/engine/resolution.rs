@@ -2,17 +2,19 @@
 //! segments themselves.
 
 use super::Capacity;
-use crate::model::{Command, Event, EventKind};
+use crate::model::{Command, Event, EventKind, Partner, Supply};
 use crate::solver::tuning::{STALL_LIMIT, STALL_LIMIT_PER_BALL};
 
 /// How far a resolution has left the broad phase behind, beyond new velocities.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Disruption {
     None,
     /// A restarted ball may have jumped to another place.
     BallsMoved,
     /// Balls have been added, or their properties have changed.
     BallsChanged,
+    /// A wall has changed its motion, or growth has stalled.
+    Everything,
 }
 
 /// A set of balls that is quick to add to and to empty.
@@ -57,6 +59,10 @@ pub struct Resolution {
     /// Each ball's loss in the held step that has just ended, in joules, until its island shares it out.
     pub pending_heat: Vec<f64>,
     pub disruption: Disruption,
+    /// The energy that walls, heat and growth have given, and will through the held steps that it begins.
+    pub supplies: Vec<Supply>,
+    /// Each wall that must stall before it is over, with a ball that it would crush. No wall stands for growth.
+    pub to_stall: Vec<(usize, Option<Partner>)>,
     /// The largest change of velocity that an impact has made, in a world with ticks.
     pub jolt: f64,
     /// The command behind it, and why that was refused.
@@ -76,6 +82,8 @@ impl Resolution {
             restarted: DirtySet { balls: Vec::with_capacity(balls), is_member: vec![false; count] },
             to_hold: Vec::with_capacity(6 * together),
             pending_heat: Vec::new(),
+            supplies: Vec::new(),
+            to_stall: Vec::new(),
             disruption: Disruption::None,
             jolt: 0.0,
             command: None,
@@ -89,6 +97,7 @@ impl Resolution {
         debug_assert!(time >= self.time, "time never runs backwards");
         self.repeats = if time > self.time { 0 } else { self.repeats + 1 };
         self.events.clear();
+        self.supplies.clear();
         self.restarted.balls.clear();
         (self.time, self.delivered, self.disruption, self.jolt) = (time, 0, Disruption::None, 0.0);
         if self.command.is_some() {
@@ -98,7 +107,7 @@ impl Resolution {
 
     /// Notes that balls have been added or changed, so that there are now `count`.
     pub fn change_balls(&mut self, count: usize) {
-        self.disruption = Disruption::BallsChanged;
+        self.disruption = self.disruption.max(Disruption::BallsChanged);
         self.restarted.is_member.resize(count, false);
     }
 

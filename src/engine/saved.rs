@@ -8,10 +8,13 @@ use super::contacts::ContactGraph;
 use super::forces::ticker::Ticker;
 use super::resolution::Resolution;
 use super::state::State;
-use super::{BroadPhaseKind, Island, Simulation, Window};
+use super::{BroadPhaseKind, Island, Simulation, Window, Works};
 use crate::laws::Laws;
 use crate::math::finite;
-use crate::model::{Ball, Command, Counts, Error, Event, Partner, Segment, Segments, World};
+use crate::model::{
+    Ball, Command, Counts, Drives, Error, Event, Partner, Segment, Segments, Supplier, Supply,
+    World,
+};
 
 /// All that a run's future depends on, beside its world.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +39,10 @@ pub struct Saved {
     pub ticker: Ticker,
     /// Each ball with each zone that it is in, ascending.
     pub occupied: Vec<(u32, u32)>,
+    pub drives: Drives,
+    pub works: Works,
+    /// Those of the latest resolution.
+    pub supplies: Vec<Supply>,
 }
 
 impl Saved {
@@ -58,6 +65,7 @@ impl Saved {
             contacts,
             ticker,
             zones,
+            works,
             commands_done,
             world: _,
             own_laws: _,
@@ -75,6 +83,8 @@ impl Saved {
             restarted,
             command,
             refusal,
+            supplies,
+            to_stall: _,
             to_hold: _,
             pending_heat: _,
             disruption: _,
@@ -97,6 +107,9 @@ impl Saved {
             refusal: refusal.clone(),
             ticker: ticker.clone(),
             occupied: zones.inside.iter().copied().collect(),
+            drives: bodies.walls.drives.clone(),
+            works: works.clone(),
+            supplies: supplies.clone(),
         }
     }
 
@@ -107,7 +120,8 @@ impl Saved {
         })?;
         let mut state = State::new(world, laws, Bodies::new(world, self.balls, self.segments));
         (state.bodies.now, state.commands_done) = (self.time, self.next_command);
-        state.ticker = self.ticker;
+        (state.ticker, state.works, state.bodies.walls.drives) =
+            (self.ticker, self.works, self.drives);
         state.zones.inside.extend(self.occupied);
         for Island { balls, links, step, sleep } in self.islands {
             state.contacts.islands.form(balls.into_iter(), links.into_iter(), step, sleep);
@@ -118,7 +132,8 @@ impl Saved {
         (sim.counts, sim.total) = (self.counts, self.counts.total());
         let latest = &mut sim.latest;
         (latest.time, latest.repeats) = (self.resolved_at, self.stalled);
-        (latest.events, latest.delivered) = (self.events, self.delivered);
+        (latest.events, latest.delivered, latest.supplies) =
+            (self.events, self.delivered, self.supplies);
         (latest.restarted.balls, latest.command, latest.refusal) =
             (self.started, self.command, self.refusal);
         Ok(sim)
@@ -156,6 +171,13 @@ impl Saved {
             rest.iter().all(|(time, _)| *time >= self.time) && self.stalled < u64::MAX / 2,
             "the commands",
         )?;
+        let is_known = |supply: &Supply| {
+            known(supply.ball)
+                && !matches!(supply.by, Supplier::Wall(drive) if drive as usize >= self.drives.0.len())
+        };
+        let is_driven = self.drives.suit(&world.obstacles, self.time)
+            && self.works.suits(world, count, self.time);
+        require(is_driven && self.supplies.iter().all(is_known), "the walls or the thermostat")?;
         require(self.ticker.suits(world, count, self.time), "the ticks")?;
         require(
             self.occupied

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Saved, Simulation, Ticker, plan};
+use super::{Saved, Simulation, Ticker, Works, plan};
 use crate::laws::Laws;
 use crate::math::ZERO;
-use crate::model::{Ball, Counts, Error, EventKind, Segment, Segments, World};
+use crate::model::{Ball, Counts, Drives, Error, EventKind, Segment, Segments, World};
 
 /// What a recording shows of one instant.
 pub struct Shown<'a> {
@@ -17,6 +17,7 @@ pub struct Shown<'a> {
     /// Each ball with each zone that it is in, and the bonds that have snapped. Both ascending.
     pub occupied: Vec<(u32, u32)>,
     pub snapped: Vec<u32>,
+    pub drives: Drives,
     /// Whether it shows the effect of a command that `counts` does not have yet.
     pub ahead: bool,
 }
@@ -60,6 +61,14 @@ impl Shown<'_> {
             refusal: None,
             ticker,
             occupied: self.occupied,
+            works: Works::new(
+                world,
+                self.balls.len(),
+                self.time,
+                self.counts.of(EventKind::Thermostat),
+            ),
+            drives: self.drives,
+            supplies: Vec::new(),
         };
         let mut sim = saved.restore(world, laws)?;
         sim.open(self.time);
@@ -70,7 +79,7 @@ impl Shown<'_> {
                 // The latest tick's part of the field is what the zones and the uniform field leave.
                 let steady = plan::field_with(state, ball, &motion, None);
                 let pull = if self.balls[ball].pinned { ZERO } else { segment.field - steady };
-                state.ticker.pulls[ball] = [pull.x, pull.y];
+                state.ticker.pulls[ball] = pull;
             }
             state.restart(&mut sim.latest, ball, motion);
         }

@@ -11,6 +11,7 @@ use super::forces::heat;
 use super::forces::occupancy::Occupancy;
 use super::forces::ticker::{Ticker, Upset};
 use super::resolution::Resolution;
+use super::works::Works;
 use super::{Capacity, plan};
 use crate::laws::{Laws, StandardLaws};
 use crate::math::{Vec3, ZERO, max};
@@ -33,6 +34,7 @@ pub struct State {
     pub ticker: Ticker,
     pub zones: Occupancy,
     pub drift: Drift,
+    pub works: Works,
     pub roster: Roster,
     /// How many of the world's commands have been carried out.
     pub commands_done: usize,
@@ -47,6 +49,7 @@ impl State {
             own_laws,
             driven: world.is_driven(),
             keeps_heat: heat::is_kept(world),
+            works: Works::new(world, bodies.count(), 0.0, 0),
             bodies,
             contacts: ContactGraph {
                 islands: Islands::new(capacity.together),
@@ -79,12 +82,12 @@ impl State {
         &self.world.commands[self.commands_done..]
     }
 
-    /// Whether a ball or its partner belongs to a pile: a large planar island that a field presses together.
+    /// Whether a ball or its partner belongs to a pile: a large island, with no slate, that a field presses together.
     #[inline]
     pub fn in_pile(&self, ball: usize, partner: Partner) -> bool {
         let islands = &self.contacts.islands;
         self.driven
-            && self.bodies.space.is_planar()
+            && !self.bodies.space.has_slate()
             && (islands.is_in_large(ball)
                 || matches!(partner, Partner::Ball(other) if islands.is_in_large(other as usize)))
     }
@@ -127,7 +130,7 @@ impl State {
             let (start, pull) = (old.at(old.start), self.ticker.pull(ball));
             let owed = (plan::field_over(self, ball, &start, pull, [old.start, now]) - old.field)
                 * (now - old.start);
-            self.ticker.note(Upset::Owed { ball: ball as u32, velocity: [owed.x, owed.y] });
+            self.ticker.note(Upset::Owed { ball: ball as u32, velocity: owed });
         }
     }
 
@@ -149,6 +152,9 @@ impl State {
         let mut pressing = towards(ball, -normal);
         if let Partner::Ball(other) = partner {
             pressing += towards(other as usize, normal);
+        }
+        if let Some(drive) = bodies.walls.drive(partner) {
+            pressing += drive.acceleration_at(bodies.now).dot(&normal);
         }
         if let Some(link) = self.contacts.islands.link(ball, partner) {
             pressing = max(pressing, link.force.push * bodies.balls[ball].inv_mass());
@@ -175,9 +181,24 @@ impl State {
     /// Wakes every island if the ball, which has changed, is a pinned one that they may rest on. Fuzz case:
     /// `pinned-ball-changed`.
     pub fn wake_if_pinned(&self, out: &mut Resolution, ball: usize) {
-        if self.bodies.balls[ball].pinned && !self.contacts.islands.is_empty() {
+        if self.bodies.balls[ball].pinned {
+            self.wake_all(out);
+        }
+    }
+
+    /// Has every island solved again.
+    pub fn wake_all(&self, out: &mut Resolution) {
+        if !self.contacts.islands.is_empty() {
             let segments = (0..).zip(self.bodies.segments.iter());
             out.to_hold.extend(segments.filter(|(_, segment)| segment.held).map(|(ball, _)| ball));
         }
+    }
+
+    /// Whether a wall, heat or growth could set a ball going while all are at rest.
+    pub fn is_stirred(&self) -> bool {
+        self.works.next_bath < f64::INFINITY
+            || self.bodies.walls.drives.0.iter().any(|drive| !drive.motion.is_still())
+            || (self.bodies.grows()
+                && self.bodies.in_play().any(|ball| self.bodies.balls[ball].growth != 0.0))
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{BroadPhaseKind, Simulation, resolve};
 use crate::laws::StandardLaws;
-use crate::math::{Vec3, ZERO};
-use crate::model::{Event, EventKind, MotionState, Segment, World};
+use crate::math::Vec3;
+use crate::model::{Event, EventKind, World};
 
 fn world(rest: &str) -> World {
     World::from_toml(&format!("profile = 'simple2d'\n{rest}")).unwrap()
@@ -142,12 +142,10 @@ fn shared_kicks_have_the_bits_of_one_ball_at_a_time() {
 
 /// Runs a planar world for 5 s while its first obstacle moves along x at 0.5 m/s.
 fn with_piston(balls: &str) -> (Vec<Event>, Vec<Vec3>) {
-    let piston = "obstacle = [{ points = [[0, -9], [0, 9]], restitution = 0.8 }]";
+    let piston = "obstacle = [{ points = [[0, -9], [0, 9]], restitution = 0.8, motion.velocity = [0.5, 0] }]";
     let mut sim =
         Simulation::new(&world(&format!("table.edges = 'open'\n{piston}\nball = [{balls}]")));
-    let still = Segment::still(0.0, ZERO, MotionState::Moving);
-    sim.state.bodies.walls.set_moving(0, Segment { velocity: Vec3::new(0.5, 0.0, 0.0), ..still });
-    sim.cache.rebuild(&mut sim.state);
+
     let events = std::iter::from_fn(|| sim.step_until(5.0).unwrap()).collect();
     (events, sim.segments().iter().map(|segment| segment.velocity).collect())
 }

@@ -28,7 +28,7 @@ pub fn energy(bond: &Bond, apart: Vec3, time: f64) -> f64 {
 }
 
 /// The pull at `time`, when the first ball is `apart` from the second and moving at `velocity` from it.
-/// Both are level.
+/// On cloth both are level.
 pub fn pull(bond: &Bond, apart: Vec3, velocity: Vec3, time: f64) -> Pull {
     let length = apart.norm();
     let stretch = length - bond.rest_at(time);

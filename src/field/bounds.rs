@@ -1,56 +1,53 @@
-//! Upright rectangles, and the distances between them.
+//! Boxes around bodies, and the distances between them.
+
+use std::array::from_fn;
 
 use super::law::{Body, NEAREST};
+pub(super) use crate::math::boxes::Bounds;
 use crate::math::{max, min};
 
-/// The smallest upright rectangle that holds some bodies.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Bounds {
-    pub low: [f64; 2],
-    pub high: [f64; 2],
+/// The squared length of a vector.
+#[inline(always)]
+pub(super) fn squared<const D: usize>(part: impl Fn(usize) -> f64) -> f64 {
+    (1..D).fold(part(0) * part(0), |sum, axis| sum + part(axis) * part(axis))
 }
 
-impl Bounds {
-    pub fn of(bodies: &[Body]) -> Self {
-        let (mut low, mut high) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
-        for &Body { position: [x, y], .. } in bodies {
-            low = [min(low[0], x), min(low[1], y)];
-            high = [max(high[0], x), max(high[1], y)];
-        }
-        Self { low, high }
+impl<const D: usize> Bounds<D> {
+    /// The smallest that holds `bodies`.
+    pub(super) fn of(bodies: &[Body<D>]) -> Self {
+        bodies.iter().fold(Self::EMPTY, |all, body| all.with(Self::point(body.position)))
     }
 
     #[inline]
-    pub fn point(position: [f64; 2]) -> Self {
+    pub(super) fn point(position: [f64; D]) -> Self {
         Self { low: position, high: position }
     }
 
     #[inline]
-    pub fn side(&self, axis: usize) -> f64 {
+    pub(super) fn side(&self, axis: usize) -> f64 {
         self.high[axis] - self.low[axis]
     }
 
-    /// The longer side.
     #[inline]
-    pub fn size(&self) -> f64 {
-        max(self.side(0), self.side(1))
+    pub(super) fn longest(&self) -> f64 {
+        (1..D).fold(self.side(0), |longest, axis| max(longest, self.side(axis)))
     }
 
     /// Whether its size is rounding error, even from the least distance at which a force acts.
     #[inline]
-    pub fn is_point(&self) -> bool {
-        self.size() < f64::EPSILON * NEAREST
+    pub(super) fn is_point(&self) -> bool {
+        self.longest() < f64::EPSILON * NEAREST
     }
 
-    /// The point of the rectangle that is nearest to `position`.
+    /// Its point that is nearest to `position`.
     #[inline]
-    pub fn clamp(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        [min(max(x, self.low[0]), self.high[0]), min(max(y, self.low[1]), self.high[1])]
+    pub(super) fn clamp(&self, position: [f64; D]) -> [f64; D] {
+        from_fn(|axis| min(max(position[axis], self.low[axis]), self.high[axis]))
     }
 
-    /// A point of the rectangle, in coordinates that run from −1 to 1 along each side.
+    /// A point within it as seen from above, in coordinates that run from −1 to 1 along each side.
     #[inline]
-    pub fn local(&self, position: [f64; 2]) -> [f64; 2] {
+    pub(super) fn local(&self, position: [f64; D]) -> [f64; 2] {
         [0, 1].map(|axis| match self.side(axis) {
             0.0 => 0.0,
             side => 2.0 * (position[axis] - self.low[axis]) / side - 1.0,
@@ -59,17 +56,16 @@ impl Bounds {
 
     /// The least squared distance to `position`.
     #[inline]
-    pub fn nearest_squared(&self, position: [f64; 2]) -> f64 {
+    pub(super) fn nearest_squared(&self, position: [f64; D]) -> f64 {
         let nearest = self.clamp(position);
-        let (x, y) = (position[0] - nearest[0], position[1] - nearest[1]);
-        x * x + y * y
+        squared::<D>(|axis| position[axis] - nearest[axis])
     }
 
     /// The greatest squared distance to a point of `other`.
     #[inline]
-    pub fn farthest_squared(&self, other: &Self) -> f64 {
-        let x = max(self.high[0] - other.low[0], other.high[0] - self.low[0]);
-        let y = max(self.high[1] - other.low[1], other.high[1] - self.low[1]);
-        x * x + y * y
+    pub(super) fn farthest_squared(&self, other: &Self) -> f64 {
+        squared::<D>(|axis| {
+            max(self.high[axis] - other.low[axis], other.high[axis] - self.low[axis])
+        })
     }
 }

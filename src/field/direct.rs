@@ -2,16 +2,17 @@
 
 use pulp::{Arch, Scalar, Simd, WithSimd};
 
-use super::lanes::{Lanes, WIDEST};
+use super::lanes::{Lanes, WIDEST, vector};
 use super::law::{Body, Law};
 
 /// The potential energy of every pair among `bodies`, without the force's constant.
-pub(super) fn energy(law: &Law, bodies: &[Body]) -> f64 {
+pub(super) fn energy<const D: usize>(law: &Law, bodies: &[Body<D>]) -> f64 {
     let mut total = 0.0;
     for (index, body) in bodies.iter().enumerate() {
         let mut potential = 0.0;
         for other in &bodies[..index] {
-            let d = [0, 1].map(|axis| Lanes::one(body.position[axis] - other.position[axis]));
+            let d: [_; D] =
+                std::array::from_fn(|axis| Lanes::one(body.position[axis] - other.position[axis]));
             potential += other.strength * law.potential(d).get();
         }
         total += body.strength * potential;
@@ -28,81 +29,85 @@ pub(super) struct Direct {
 impl Direct {
     /// The field at each of `bodies` from all the others.
     #[inline]
-    pub fn fields(
+    pub fn fields<const D: usize>(
         &mut self,
         arch: Arch,
         law: &Law,
-        bodies: &[Body],
-    ) -> impl Iterator<Item = [f64; 2]> {
+        bodies: &[Body<D>],
+    ) -> impl Iterator<Item = [f64; D]> {
         let count = bodies.len();
-        self.columns.resize(5 * count, 0.0);
-        let (x, rest) = self.columns.split_at_mut(count);
-        let (y, rest) = rest.split_at_mut(count);
-        let (strength, rest) = rest.split_at_mut(count);
-        let (field_x, field_y) = rest.split_at_mut(count);
+        self.columns.resize((2 * D + 1) * count, 0.0);
+        let mut rest = &mut self.columns[..];
+        let mut column = || rest.split_off_mut(..count).expect("there is room for each column");
+        let (strength, mut place, mut field) =
+            (column(), [(); D].map(|()| column()), [(); D].map(|()| column()));
         for (index, body) in bodies.iter().enumerate() {
-            [x[index], y[index]] = body.position;
+            place.iter_mut().zip(body.position).for_each(|(column, value)| column[index] = value);
             strength[index] = body.strength;
         }
-        arch.dispatch(Pairs { law: *law, x, y, strength, field_x, field_y });
-        field_x.iter().zip(&*field_y).map(|(&x, &y)| [x, y])
+        let (place, columns) = (
+            place.each_ref().map(|column| &**column),
+            field.each_mut().map(|column| &mut **column),
+        );
+        arch.dispatch(Pairs { law: *law, place, strength, field: columns });
+        (0..count).map(move |index| std::array::from_fn(|axis| field[axis][index]))
     }
 }
 
-struct Pairs<'a> {
+/// Each list has a number for each body.
+struct Pairs<'a, const D: usize> {
     law: Law,
-    x: &'a [f64],
-    y: &'a [f64],
+    place: [&'a [f64]; D],
     strength: &'a [f64],
-    field_x: &'a mut [f64],
-    field_y: &'a mut [f64],
+    field: [&'a mut [f64]; D],
 }
 
-impl Pairs<'_> {
+impl<const D: usize> Pairs<'_, D> {
     /// Adds the field of body `i` to the bodies from `j` on, one a lane, and returns theirs at `i`.
     #[inline(always)]
-    fn exchange<S: Simd>(&mut self, simd: S, i: usize, j: usize) -> [Lanes<S>; 2] {
-        let x = Lanes::<S>::splat(simd, self.x[i]) - Lanes::<S>::load(simd, self.x, j);
-        let y = Lanes::<S>::splat(simd, self.y[i]) - Lanes::<S>::load(simd, self.y, j);
-        let factor = self.law.field_factor([x, y]);
-        let (x, y) = (x * factor, y * factor);
-        (Lanes::<S>::load(simd, self.field_x, j) - x * self.strength[i]).store(self.field_x, j);
-        (Lanes::<S>::load(simd, self.field_y, j) - y * self.strength[i]).store(self.field_y, j);
-        let strength = Lanes::<S>::load(simd, self.strength, j);
-        [x * strength, y * strength]
+    fn exchange<S: Simd>(&mut self, simd: S, i: usize, j: usize) -> [Lanes<S>; D] {
+        let mut d = [Lanes::<S>::splat(simd, 0.0); D];
+        for (part, column) in d.iter_mut().zip(self.place) {
+            *part = Lanes::<S>::splat(simd, column[i]) - Lanes::<S>::load(simd, column, j);
+        }
+        let unit = vector::times(d, self.law.field_factor(d));
+        for (part, column) in unit.iter().zip(&mut self.field) {
+            (Lanes::<S>::load(simd, column, j) - *part * self.strength[i]).store(column, j);
+        }
+        vector::times(unit, Lanes::<S>::load(simd, self.strength, j))
     }
 
     /// Exchanges fields with the first `count` bodies, a multiple of `WIDEST`. The field at `i` is
     /// kept in `WIDEST` partial sums whatever the width, so that its order is always the same.
     #[inline(always)]
-    fn exchange_blocks<S: Simd>(&mut self, simd: S, i: usize, count: usize) -> [f64; 2] {
-        let mut partial = [[0.0; WIDEST]; 2];
+    fn exchange_blocks<S: Simd>(&mut self, simd: S, i: usize, count: usize) -> [f64; D] {
+        let mut partial = [[0.0; WIDEST]; D];
         for lane in (0..WIDEST).step_by(S::F64_LANES) {
-            let mut sum = [Lanes::<S>::splat(simd, 0.0); 2];
+            let mut sum = [Lanes::<S>::splat(simd, 0.0); D];
             for block in 0..count / WIDEST {
-                let [x, y] = self.exchange(simd, i, block * WIDEST + lane);
-                sum = [sum[0] + x, sum[1] + y];
+                sum = vector::plus(sum, self.exchange(simd, i, block * WIDEST + lane));
             }
-            sum[0].store(&mut partial[0], lane);
-            sum[1].store(&mut partial[1], lane);
+            for axis in 0..D {
+                sum[axis].store(&mut partial[axis], lane);
+            }
         }
-        [partial[0].iter().sum(), partial[1].iter().sum()]
+        partial.map(|sums| sums.iter().sum())
     }
 }
 
-impl WithSimd for Pairs<'_> {
+impl<const D: usize> WithSimd for Pairs<'_, D> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
-        for i in 0..self.x.len() {
+        for i in 0..self.strength.len() {
             let whole = i - i % WIDEST;
-            let mut sum = if whole > 0 { self.exchange_blocks(simd, i, whole) } else { [0.0; 2] };
+            let sum = if whole > 0 { self.exchange_blocks(simd, i, whole) } else { [0.0; D] };
+            let mut sum = sum.map(Lanes::one);
             for j in whole..i {
-                let [x, y] = self.exchange(Scalar, i, j);
-                sum = [sum[0] + x.get(), sum[1] + y.get()];
+                sum = vector::plus(sum, self.exchange(Scalar, i, j));
             }
-            [self.field_x[i], self.field_y[i]] = sum;
+            self.field.iter_mut().zip(sum).for_each(|(column, part)| column[i] = part.get());
         }
     }
 }

@@ -1,10 +1,10 @@
 //! The longest step that the pairs of a direct sum allow. Forces that are sampled can hide a tight pair whose
 //! pull is small beside the rest, or a flyby that falls between two samples.
 
-use super::forces::{DIRECT_LIMIT, Force, Forces, Source};
+use super::forces::{Crowd, DIRECT_LIMIT, Force, Forces, Source};
 use super::law::Falloff;
-use crate::math::{Vec3, flat, max, min};
-use crate::model::{Field, Motion};
+use crate::math::{Vec3, leading, max, min, padded};
+use crate::model::{Field, Motion, Space};
 
 /// The share of its distance that a pair may cover in one step of a flyby.
 const APPROACH: f64 = 0.25;
@@ -13,6 +13,22 @@ impl Forces {
     /// Shortens `step` until no pair's mutual orbit turns by more than `angle` in it, and no flyby that deflects
     /// by more than `deflection` is stepped over. Returns that step, and the pair that set it if any did.
     pub fn encounter_step(
+        &mut self,
+        (field, space): (&Field, Space),
+        bodies: (&[Source], &[Motion]),
+        angles: [f64; 2],
+        step: f64,
+    ) -> (f64, Option<[usize; 2]>) {
+        if space.is_volume() {
+            self.deep.encounter_step(field, bodies, angles, step)
+        } else {
+            self.flat.encounter_step(field, bodies, angles, step)
+        }
+    }
+}
+
+impl<const D: usize> Crowd<D> {
+    fn encounter_step(
         &mut self,
         field: &Field,
         (sources, motions): (&[Source], &[Motion]),
@@ -36,8 +52,8 @@ impl Forces {
                 for b in &self.bodies[..place.min(count)] {
                     let theirs = &motions[b.index];
                     let (apart, velocity) = (
-                        flat(own.position - theirs.position),
-                        flat(own.velocity - theirs.velocity),
+                        padded(&leading::<D>(own.position - theirs.position)),
+                        padded(&leading::<D>(own.velocity - theirs.velocity)),
                     );
                     // The pair's relative acceleration at unit distance.
                     let coupling = (force.constant

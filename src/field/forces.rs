@@ -7,7 +7,8 @@ use super::law::{Body, FARTHEST, Falloff, Law};
 use super::sum::{Quantity, Sum};
 use super::tree::Tree;
 use super::walk::{Interactions, Walk};
-use crate::model::{Ball, Field};
+use crate::math::{Vec3, ZERO, leading};
+use crate::model::{Ball, Field, Space};
 use crate::threads::ThreadPool;
 
 /// A force among this many bodies or fewer is summed exactly whatever θ, as a tree saves no time.
@@ -19,8 +20,8 @@ const THREADED_FROM: usize = 2048;
 /// A body as the pair forces see it. With a strength of zero it neither exerts nor feels that force.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Source {
-    /// Its horizontal position. Metres.
-    pub position: [f64; 2],
+    /// Metres. Its z counts only in a volume.
+    pub position: Vec3,
     /// Its inertial mass: positive, and infinite for a body that nothing moves. Kilograms.
     pub inertia: f64,
     /// Its gravitational mass, which for a test particle is [`Ball::TEST_MASS`]. Kilograms.
@@ -55,18 +56,16 @@ impl Force {
 
     /// Adds to the acceleration of each of `bodies` that of the field it lies in.
     #[inline]
-    fn accelerate(
+    fn accelerate<const D: usize>(
         &self,
         sources: &[Source],
-        bodies: &[Body],
-        fields: impl Iterator<Item = [f64; 2]>,
-        accelerations: &mut [[f64; 2]],
+        bodies: &[Body<D>],
+        fields: impl Iterator<Item = [f64; D]>,
+        accelerations: &mut [Vec3],
     ) {
         for (body, field) in bodies.iter().zip(fields) {
             let response = self.constant * (body.strength / sources[body.index].inertia);
-            let [x, y] = &mut accelerations[body.index];
-            *x += response * field[0];
-            *y += response * field[1];
+            (0..D).for_each(|axis| accelerations[body.index][axis] += response * field[axis]);
         }
     }
 }
@@ -77,15 +76,30 @@ impl Force {
 pub struct Forces {
     pub(super) arch: Arch,
     pool: ThreadPool,
-    /// Those that take part in the force at hand.
-    pub(super) bodies: Vec<Body>,
+    pub(super) flat: Crowd<2>,
+    pub(super) deep: Crowd<3>,
+}
+
+/// The bodies that take part in the force at hand, along `D` axes, and the memory for summing it.
+#[derive(Default)]
+pub(super) struct Crowd<const D: usize> {
+    pub bodies: Vec<Body<D>>,
     /// Test particles that only feel it. Beside a tree there are none, as they are then among its bodies.
-    pub(super) tracers: Vec<Body>,
+    pub tracers: Vec<Body<D>>,
     direct: Direct,
-    tree: Option<Box<Tree>>,
-    lists: Vec<Interactions>,
-    results: Vec<[f64; 2]>,
-    accelerations: Vec<[f64; 2]>,
+    tree: Tree<D>,
+    lists: Vec<Interactions<D>>,
+    results: Vec<[f64; D]>,
+}
+
+/// What a force is worked out with.
+#[derive(Clone, Copy)]
+struct Task<'a> {
+    arch: Arch,
+    pool: &'a ThreadPool,
+    force: &'a Force,
+    theta: f64,
+    sources: &'a [Source],
 }
 
 impl Clone for Forces {
@@ -106,79 +120,81 @@ impl Forces {
         self.pool.share(&mut vec![(); self.pool.threads()], jobs, |(), job| work(job));
     }
 
-    /// The acceleration of each source by all the others. The uniform field is not included.
-    pub fn accelerations(&mut self, field: &Field, sources: &[Source]) -> &[[f64; 2]] {
-        self.accelerations.clear();
-        self.accelerations.resize(sources.len(), [0.0; 2]);
+    /// Fills `accelerations` with that of each source by all the others. The uniform field is not included.
+    pub fn accelerate(
+        &mut self,
+        (field, space): (&Field, Space),
+        sources: &[Source],
+        accelerations: &mut Vec<Vec3>,
+    ) {
+        accelerations.clear();
+        accelerations.resize(sources.len(), ZERO);
         Force::each_of(field, |force| {
-            self.gather(&force, sources);
-            if self.is_exact(field) {
-                let fields = self.direct.fields(self.arch, &force.law, &self.bodies);
-                force.accelerate(sources, &self.bodies, fields, &mut self.accelerations);
-                if !self.tracers.is_empty() {
-                    self.accelerate_tracers(&force, sources);
-                }
+            let task = Task {
+                arch: self.arch,
+                pool: &self.pool,
+                force: &force,
+                theta: field.theta,
+                sources,
+            };
+            if space.is_volume() {
+                self.deep.accelerate(task, accelerations)
             } else {
-                self.walk(force.law, field.theta, Quantity::Field);
-                let fields = self.results.iter().copied();
-                force.accelerate(sources, &self.bodies, fields, &mut self.accelerations);
+                self.flat.accelerate(task, accelerations)
             }
         });
-        &self.accelerations
     }
 
     /// The potential energy of all pairs, zero at infinite separation and level inside the cut-off.
     /// It is exact whenever the accelerations are.
-    pub fn potential_energy(&mut self, field: &Field, sources: &[Source]) -> f64 {
+    pub fn potential_energy(&mut self, (field, space): (&Field, Space), sources: &[Source]) -> f64 {
         let mut total = 0.0;
         Force::each_of(field, |force| {
-            self.gather(&force, sources);
-            let energy = if self.is_exact(field) {
-                direct::energy(&force.law, &self.bodies)
-            } else {
-                self.walk(force.law, field.theta, Quantity::Energy);
-                self.results.iter().map(|share| share[0]).sum()
+            let task = Task {
+                arch: self.arch,
+                pool: &self.pool,
+                force: &force,
+                theta: field.theta,
+                sources,
             };
-            total += force.constant * energy;
+            total += force.constant
+                * if space.is_volume() { self.deep.energy(task) } else { self.flat.energy(task) };
         });
         total
     }
 
-    /// Builds the trees that [`accelerations`](Self::accelerations) would, and does not walk them.
-    #[cfg(feature = "inspector")]
-    pub fn plant(&mut self, field: &Field, sources: &[Source]) {
-        Force::each_of(field, |force| {
-            self.gather(&force, sources);
-            if !self.is_exact(field) {
-                let tree = self.tree.get_or_insert_default();
-                tree.build(&self.pool, &force.law, field.theta, &mut self.bodies);
-            }
-        });
-    }
-
-    /// The lowest and highest corner of each cell of the tree built last, parents first.
+    /// The cells, parents first, of the last tree that [`accelerate`](Self::accelerate) would build.
     #[cfg(any(test, feature = "inspector"))]
-    pub fn cells(&self) -> impl Iterator<Item = [[f64; 2]; 2]> {
-        let branches = self.tree.iter().flat_map(|tree| &tree.branches);
-        branches.flat_map(|branch| &branch.cells).map(|cell| [cell.bounds.low, cell.bounds.high])
+    pub fn cells(
+        &mut self,
+        (field, space): (&Field, Space),
+        sources: &[Source],
+    ) -> Vec<crate::math::boxes::Bounds<3>> {
+        let mut cells = Vec::new();
+        Force::each_of(field, |force| {
+            let task = Task {
+                arch: self.arch,
+                pool: &self.pool,
+                force: &force,
+                theta: field.theta,
+                sources,
+            };
+            let own = if space.is_volume() { self.deep.cells(task) } else { self.flat.cells(task) };
+            cells = own.unwrap_or(std::mem::take(&mut cells));
+        });
+        cells
     }
+}
 
-    fn accelerate_tracers(&mut self, force: &Force, sources: &[Source]) {
-        let Self { arch, bodies, tracers, results, accelerations, .. } = self;
-        results.resize(tracers.len(), [0.0; 2]);
-        let (law, quantity) = (force.law, Quantity::Field);
-        arch.dispatch(Sum { law, quantity, poles: &[], bodies, targets: tracers, results });
-        force.accelerate(sources, tracers, results.iter().copied(), accelerations);
-    }
-
+impl<const D: usize> Crowd<D> {
     /// Lists the sources that take part in `force`.
     #[inline]
-    pub(super) fn gather(&mut self, force: &Force, sources: &[Source]) {
+    pub fn gather(&mut self, force: &Force, sources: &[Source]) {
         self.bodies.clear();
         self.tracers.clear();
         for (index, source) in sources.iter().enumerate() {
-            let (position, strength) = (source.position, (force.strength)(source));
-            if strength != 0.0 && position[0].abs() <= FARTHEST && position[1].abs() <= FARTHEST {
+            let (position, strength) = (leading::<D>(source.position), (force.strength)(source));
+            if strength != 0.0 && position.iter().all(|part| part.abs() <= FARTHEST) {
                 let list =
                     if strength == Ball::TEST_MASS { &mut self.tracers } else { &mut self.bodies };
                 list.push(Body { position, strength, index });
@@ -189,20 +205,74 @@ impl Forces {
         }
     }
 
+    /// Gathers for a task, and returns whether that needs a tree.
     #[inline]
-    fn is_exact(&self, field: &Field) -> bool {
-        field.theta <= 0.0 || self.bodies.len() <= DIRECT_LIMIT
+    fn begin(&mut self, task: Task) -> bool {
+        self.gather(task.force, task.sources);
+        task.theta > 0.0 && self.bodies.len() > DIRECT_LIMIT
+    }
+
+    fn accelerate(
+        &mut self,
+        task @ Task { arch, force, sources, .. }: Task,
+        accelerations: &mut [Vec3],
+    ) {
+        if self.begin(task) {
+            self.walk(task, Quantity::Field);
+            return force.accelerate(
+                sources,
+                &self.bodies,
+                self.results.iter().copied(),
+                accelerations,
+            );
+        }
+        let Self { bodies, tracers, direct, results, .. } = self;
+        force.accelerate(sources, bodies, direct.fields(arch, &force.law, bodies), accelerations);
+        if !tracers.is_empty() {
+            results.resize(tracers.len(), [0.0; D]);
+            let (law, quantity) = (force.law, Quantity::Field);
+            arch.dispatch(Sum { law, quantity, poles: &[], bodies, targets: tracers, results });
+            force.accelerate(sources, tracers, results.iter().copied(), accelerations);
+        }
+    }
+
+    /// Without the force's constant.
+    fn energy(&mut self, task: Task) -> f64 {
+        if !self.begin(task) {
+            return direct::energy(&task.force.law, &self.bodies);
+        }
+        self.walk(task, Quantity::Energy);
+        self.results.iter().map(|share| share[0]).sum()
+    }
+
+    /// Those of a flat tree have no height.
+    #[cfg(any(test, feature = "inspector"))]
+    fn cells(&mut self, task: Task) -> Option<Vec<crate::math::boxes::Bounds<3>>> {
+        use crate::math::{boxes::Bounds, padded};
+        self.begin(task).then(|| {
+            self.tree.build(task.pool, &task.force.law, task.theta, &mut self.bodies);
+            let all =
+                self.tree.branches.iter().flat_map(|branch| &branch.cells).map(|cell| cell.bounds);
+            all.map(|Bounds { low, high }| Bounds {
+                low: padded(&low).into(),
+                high: padded(&high).into(),
+            })
+            .collect()
+        })
     }
 
     /// Sorts the bodies into a tree, and leaves a result for each.
-    fn walk(&mut self, law: Law, theta: f64, quantity: Quantity) {
+    fn walk(
+        &mut self,
+        Task { arch, pool, force: &Force { law, .. }, theta, .. }: Task,
+        quantity: Quantity,
+    ) {
         let alone = ThreadPool::default();
-        let pool = if self.bodies.len() < THREADED_FROM { &alone } else { &self.pool };
-        let tree = self.tree.get_or_insert_default();
-        tree.build(pool, &law, theta, &mut self.bodies);
-        self.lists.resize_with(self.pool.threads(), Interactions::default);
-        self.results.resize(self.bodies.len(), [0.0; 2]);
-        let walk = Walk { arch: self.arch, law, theta, quantity, tree, bodies: &self.bodies };
+        self.lists.resize_with(pool.threads(), Interactions::default);
+        let pool = if self.bodies.len() < THREADED_FROM { &alone } else { pool };
+        self.tree.build(pool, &law, theta, &mut self.bodies);
+        self.results.resize(self.bodies.len(), [0.0; D]);
+        let walk = Walk { arch, law, theta, quantity, tree: &self.tree, bodies: &self.bodies };
         walk.run(pool, &mut self.lists, &mut self.results);
     }
 }

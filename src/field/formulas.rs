@@ -30,7 +30,11 @@ pub fn acceleration<'a>(
             if value.is_finite() { Ok(value) } else { Err(formula) }
         };
         if response != 0.0 {
-            sum += Vec3::new(value(&field.x)?, value(&field.y)?, 0.0);
+            sum += Vec3::new(
+                value(&field.x)?,
+                value(&field.y)?,
+                field.z.as_ref().map_or(Ok(0.0), value)?,
+            );
         }
     }
     Ok(sum)
@@ -58,11 +62,14 @@ pub fn implicit_acceleration<'a>(
         let slope = (at(velocity + Vec3::ith(axis, probe)).unwrap_or(explicit) - explicit) / probe;
         Vec3::ith(axis, 1.0) - slope * lag
     };
+    let z = if charged.0.physics.motion_model.floats() { column(2) } else { Vec3::z() };
     let (x, y) = (column(0), column(1));
-    let (determinant, mut residual) = (x.cross(&y).z, explicit - guess);
+    // The rows of the Jacobian's inverse, times its determinant.
+    let rows = [y.cross(&z), z.cross(&x), x.cross(&y)];
+    let (determinant, mut residual) = (rows[2].dot(&z), explicit - guess);
     let mut best = explicit;
     for _ in 0..ITERATIONS {
-        guess += Vec3::new(residual.cross(&y).z, x.cross(&residual).z, 0.0) / determinant;
+        guess += Vec3::from(rows.map(|row| row.dot(&residual))) / determinant;
         let next = at(motion.velocity + guess * lag).map(|found| found - guess);
         // It ends at rounding, or where a force jumps with the velocity and there is no solution.
         let Some(next) = next.ok().filter(|next| next.norm() < 0.5 * residual.norm()) else {
@@ -79,7 +86,7 @@ pub fn variation(fields: &[FormulaField], charged: (&Ball, f64), ends: [(&Motion
     let [from, to] =
         ends.map(|(at, time)| Variables::of(charged.0, at.position, at.velocity, time));
     let each = fields.iter().map(|field| {
-        (field.x.variation(&from, &to) + field.y.variation(&from, &to))
+        field.components().map(|formula| formula.variation(&from, &to)).sum::<f64>()
             * response(field, charged).abs()
     });
     each.filter(|bound| bound.is_finite()).sum()

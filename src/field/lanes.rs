@@ -59,6 +59,57 @@ impl<S: Simd, const K: usize> Lanes<S, K> {
     }
 }
 
+/// A vector of `D` axes in each lane. These are plain loops, as a closure might be compiled without the instruction
+/// set.
+pub(super) mod vector {
+    use super::{Lanes, Simd};
+
+    #[inline(always)]
+    pub fn dot<S: Simd, const K: usize, const D: usize>(
+        a: [Lanes<S, K>; D],
+        b: [Lanes<S, K>; D],
+    ) -> Lanes<S, K> {
+        let mut sum = a[0] * b[0];
+        for axis in 1..D {
+            sum = sum + a[axis] * b[axis];
+        }
+        sum
+    }
+
+    #[inline(always)]
+    pub fn plus<S: Simd, const K: usize, const D: usize>(
+        mut a: [Lanes<S, K>; D],
+        b: [Lanes<S, K>; D],
+    ) -> [Lanes<S, K>; D] {
+        for axis in 0..D {
+            a[axis] = a[axis] + b[axis];
+        }
+        a
+    }
+
+    #[inline(always)]
+    pub fn from_point<S: Simd, const K: usize, const D: usize>(
+        mut a: [Lanes<S, K>; D],
+        point: &[f64; D],
+    ) -> [Lanes<S, K>; D] {
+        for axis in 0..D {
+            a[axis] = a[axis] - point[axis];
+        }
+        a
+    }
+
+    #[inline(always)]
+    pub fn times<S: Simd, const K: usize, const D: usize>(
+        mut a: [Lanes<S, K>; D],
+        factor: Lanes<S, K>,
+    ) -> [Lanes<S, K>; D] {
+        for part in &mut a {
+            *part = *part * factor;
+        }
+        a
+    }
+}
+
 impl Lanes<Scalar> {
     #[inline(always)]
     pub fn one(value: f64) -> Self {

@@ -5,7 +5,7 @@
 
 use pulp::Simd;
 
-use super::lanes::Lanes;
+use super::lanes::{Lanes, vector};
 use crate::math::max;
 use crate::model::PairForce;
 
@@ -17,8 +17,8 @@ pub(super) const FARTHEST: f64 = 1e150;
 
 /// A body as one force sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Body {
-    pub position: [f64; 2],
+pub(super) struct Body<const D: usize> {
+    pub position: [f64; D],
     /// Its mass, charge or moment; never zero.
     pub strength: f64,
     /// Its place in the caller's list.
@@ -26,52 +26,80 @@ pub(super) struct Body {
 }
 
 /// Bodies of one sign, expanded about their centre of strength, where they have no dipole term.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Pole {
-    pub centre: [f64; 2],
+#[derive(Clone, Copy)]
+pub(super) struct Pole<const D: usize> {
+    pub centre: [f64; D],
     pub strength: f64,
-    /// The second moments xx, xy and yy, per unit strength. The trace is kept: neither a softened
+    /// The second moments along each axis, per unit strength. The trace is kept: neither a softened
     /// potential nor that of dipoles is harmonic.
-    pub spread: [f64; 3],
+    pub spread: [f64; D],
+    /// The mixed moments xy, and in a volume xz and yz.
+    pub skew: [f64; D],
 }
 
-impl Pole {
+impl<const D: usize> Pole<D> {
+    pub const NONE: Self =
+        Self { centre: [0.0; D], strength: 0.0, spread: [0.0; D], skew: [0.0; D] };
+
     /// A body, which has no spread.
     #[inline]
-    pub fn of(body: &Body) -> Self {
-        Self { centre: body.position, strength: body.strength, spread: [0.0; 3] }
+    pub fn of(body: &Body<D>) -> Self {
+        Self { centre: body.position, strength: body.strength, ..Self::NONE }
+    }
+
+    /// The second moment along two axes.
+    #[inline(always)]
+    fn moment(&self, i: usize, j: usize) -> f64 {
+        if i == j { self.spread[i] } else { self.skew[i + j - 1] }
+    }
+
+    #[inline(always)]
+    pub fn trace(&self) -> f64 {
+        self.spread[1..].iter().fold(self.spread[0], |sum, moment| sum + moment)
     }
 
     /// The sum of `parts`. Offsets are taken from `origin`, a point among them, to keep their digits.
     #[inline]
-    pub fn merged(origin: [f64; 2], parts: impl Iterator<Item = Self> + Clone) -> Self {
+    pub fn merged(origin: [f64; D], parts: impl Iterator<Item = Self> + Clone) -> Self {
         let strength: f64 = parts.clone().map(|part| part.strength).sum();
-        let [mut x, mut y, mut xx, mut xy, mut yy] = [0.0; 5];
+        let mut sum = Self { strength, ..Self::NONE };
         for part in parts {
             let share = part.strength / strength;
-            let (dx, dy) = (part.centre[0] - origin[0], part.centre[1] - origin[1]);
-            x += share * dx;
-            y += share * dy;
-            xx += share * (part.spread[0] + dx * dx);
-            xy += share * (part.spread[1] + dx * dy);
-            yy += share * (part.spread[2] + dy * dy);
+            let offset: [f64; D] = std::array::from_fn(|axis| part.centre[axis] - origin[axis]);
+            for i in 0..D {
+                sum.centre[i] += share * offset[i];
+                sum.spread[i] += share * (part.spread[i] + offset[i] * offset[i]);
+                for j in 0..i {
+                    sum.skew[i + j - 1] += share * (part.moment(i, j) + offset[j] * offset[i]);
+                }
+            }
         }
-        let spread = [xx - x * x, xy - x * y, yy - y * y];
-        Self { centre: [origin[0] + x, origin[1] + y], strength, spread }
+        let mean = sum.centre;
+        for i in 0..D {
+            sum.centre[i] += origin[i];
+            sum.spread[i] -= mean[i] * mean[i];
+            (0..i).for_each(|j| sum.skew[i + j - 1] -= mean[j] * mean[i]);
+        }
+        sum
     }
 
-    /// `I·d/R²`, `tr I/R²` and `d·I·d/R⁴` for the spread `I`, given `w = 1/R²`. Dividing first keeps
+    /// `I·d/R²`, and `tr I/R²` and `d·I·d/R⁴`, for the second moments `I`, given `w = 1/R²`. Dividing first keeps
     /// every product in range.
     #[inline(always)]
     fn contract<S: Simd, const K: usize>(
         &self,
-        [x, y]: [Lanes<S, K>; 2],
+        d: [Lanes<S, K>; D],
         w: Lanes<S, K>,
-    ) -> [Lanes<S, K>; 4] {
-        let [xx, xy, yy] = self.spread;
-        let (ex, ey) = (x * w, y * w);
-        let (gx, gy) = (ex * xx + ey * xy, ex * xy + ey * yy);
-        [gx, gy, w * (xx + yy), ex * gx + ey * gy]
+    ) -> ([Lanes<S, K>; D], [Lanes<S, K>; 2]) {
+        let scaled = vector::times(d, w);
+        let mut product = scaled;
+        for (i, row) in product.iter_mut().enumerate() {
+            *row = scaled[0] * self.moment(i, 0);
+            for (j, &part) in scaled.iter().enumerate().skip(1) {
+                *row = *row + part * self.moment(i, j);
+            }
+        }
+        (product, [w * self.trace(), vector::dot(scaled, product)])
     }
 }
 
@@ -116,55 +144,70 @@ impl Law {
 
     /// `1/R²`, or zero where there is no force.
     #[inline(always)]
-    fn w_for_field<S: Simd, const K: usize>(&self, [x, y]: [Lanes<S, K>; 2]) -> Lanes<S, K> {
-        let (squared, silent) = (x * x + y * y, self.silent * self.silent);
-        squared.if_below(silent, 0.0, x.all(1.0) / (squared + self.softening_squared))
+    fn w_for_field<S: Simd, const K: usize, const D: usize>(
+        &self,
+        d: [Lanes<S, K>; D],
+    ) -> Lanes<S, K> {
+        let (squared, silent) = (vector::dot(d, d), self.silent * self.silent);
+        squared.if_below(silent, 0.0, squared.all(1.0) / (squared + self.softening_squared))
     }
 
     /// `1/R²`, level inside the cut-off, or zero where it would be infinite.
     #[inline(always)]
-    fn w_for_potential<S: Simd, const K: usize>(&self, [x, y]: [Lanes<S, K>; 2]) -> Lanes<S, K> {
-        let (squared, level) = (x * x + y * y, self.cutoff * self.cutoff);
+    fn w_for_potential<S: Simd, const K: usize, const D: usize>(
+        &self,
+        d: [Lanes<S, K>; D],
+    ) -> Lanes<S, K> {
+        let (squared, level) = (vector::dot(d, d), self.cutoff * self.cutoff);
         let softened = squared.if_below(level, level, squared) + self.softening_squared;
-        softened.if_below(NEAREST * NEAREST, 0.0, x.all(1.0) / softened)
+        softened.if_below(NEAREST * NEAREST, 0.0, squared.all(1.0) / softened)
     }
 
     /// `1/Rⁿ`: the field of unit strength is `d` times this.
     #[inline(always)]
-    pub fn field_factor<S: Simd, const K: usize>(&self, d: [Lanes<S, K>; 2]) -> Lanes<S, K> {
+    pub fn field_factor<S: Simd, const K: usize, const D: usize>(
+        &self,
+        d: [Lanes<S, K>; D],
+    ) -> Lanes<S, K> {
         let w = self.w_for_field(d);
         self.power(w) * w
     }
 
     /// The potential of unit strength.
     #[inline(always)]
-    pub fn potential<S: Simd, const K: usize>(&self, d: [Lanes<S, K>; 2]) -> Lanes<S, K> {
+    pub fn potential<S: Simd, const K: usize, const D: usize>(
+        &self,
+        d: [Lanes<S, K>; D],
+    ) -> Lanes<S, K> {
         self.power(self.w_for_potential(d)) * (1.0 / (self.n() - 2.0))
     }
 
     /// The field of `pole`, to second order in its size.
     #[inline(always)]
-    pub fn pole_field<S: Simd, const K: usize>(
+    pub fn pole_field<S: Simd, const K: usize, const D: usize>(
         &self,
-        pole: &Pole,
-        d: [Lanes<S, K>; 2],
-    ) -> [Lanes<S, K>; 2] {
+        pole: &Pole<D>,
+        d: [Lanes<S, K>; D],
+    ) -> [Lanes<S, K>; D] {
         let (n, w) = (self.n(), self.w_for_field(d));
-        let [gx, gy, trace, along] = pole.contract(d, w);
+        let (mut field, [trace, along]) = pole.contract(d, w);
         let radial = along * (0.5 * (n + 2.0)) - trace * 0.5 + 1.0 / n;
         let factor = self.power(w) * (w * (n * pole.strength));
-        [(d[0] * radial - gx) * factor, (d[1] * radial - gy) * factor]
+        for axis in 0..D {
+            field[axis] = (d[axis] * radial - field[axis]) * factor;
+        }
+        field
     }
 
     /// The potential of `pole`, to second order in its size.
     #[inline(always)]
-    pub fn pole_potential<S: Simd, const K: usize>(
+    pub fn pole_potential<S: Simd, const K: usize, const D: usize>(
         &self,
-        pole: &Pole,
-        d: [Lanes<S, K>; 2],
+        pole: &Pole<D>,
+        d: [Lanes<S, K>; D],
     ) -> Lanes<S, K> {
         let (n, w) = (self.n(), self.w_for_potential(d));
-        let [_, _, trace, along] = pole.contract(d, w);
+        let (_, [trace, along]) = pole.contract(d, w);
         (along * (0.5 * n) - trace * 0.5 + 1.0 / (n - 2.0)) * self.power(w) * pole.strength
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use crate::math::{Vec3, capped, flat, max, min, tangential};
+use crate::math::{UP, Vec3, capped, flat, max, min, tangential};
 use crate::model::{Ball, Motion};
 use crate::solver::contact::between;
 
@@ -17,10 +17,10 @@ const GENTLE_RATE: f64 = 2.5;
 /// What a soft contact does at one instant.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Press {
-    /// On the first ball, level. The second takes its opposite.
+    /// On the first ball; level, unless the balls float. The second takes its opposite.
     pub force: Vec3,
-    /// About the vertical, on each ball.
-    pub torques: [f64; 2],
+    /// On each ball; about the vertical, unless they float.
+    pub torques: [Vec3; 2],
     /// The power that damping and friction take, in watts.
     pub loss: f64,
 }
@@ -66,6 +66,8 @@ pub fn press(
     if overlap <= 0.0 || distance == 0.0 {
         return None;
     }
+    let floats = a.physics.motion_model.floats();
+    let flat = |vector| if floats { vector } else { flat(vector) };
     let mass = 1.0 / (a.inv_mass() + b.inv_mass());
     let rate = step.map_or_else(|| GENTLE_RATE * frequency(balls, overlap), |step| GENTLE / step);
     let (normal, velocity) = (apart / distance, flat(first.velocity - second.velocity));
@@ -80,13 +82,15 @@ pub fn press(
 
     // The surfaces meet at one point, so that the pair's angular momentum is kept.
     let arms = balls.map(|ball| flat(apart) * (ball.radius / (a.radius + b.radius)));
-    let turning = arms[0] * first.spin.z + arms[1] * second.spin.z;
+    let spin = |motion: &Motion| if floats { motion.spin } else { UP * motion.spin.z };
+    let turning = spin(first).cross(&arms[0]) + spin(second).cross(&arms[1]);
     let level = flat(apart).try_normalize(0.0).unwrap_or(Vec3::x());
-    let slip = tangential(velocity, level) - Vec3::new(-turning.y, turning.x, 0.0);
-    let rub = capped(slip * (-rate * mass / 3.5), friction * max(0.0, push));
+    let slip = tangential(velocity, level) - turning;
+    let give = 1.0 + max(a.turning_yield(), b.turning_yield());
+    let rub = capped(slip * (-rate * mass / give), friction * max(0.0, push));
     Some(Press {
         force: flat(normal) * push + rub,
-        torques: arms.map(|arm| rub.cross(&arm).z),
+        torques: arms.map(|arm| rub.cross(&arm)),
         loss: damping * opening * opening - rub.dot(&slip),
     })
 }

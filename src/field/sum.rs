@@ -2,7 +2,7 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::lanes::{Lanes, WIDEST};
+use super::lanes::{Lanes, WIDEST, vector};
 use super::law::{Body, Falloff, Law, Pole};
 
 /// What is worked out for each body.
@@ -14,40 +14,40 @@ pub(super) enum Quantity {
 }
 
 /// The field or potential of poles and bodies at some targets. Each lane is a target, and takes them in order.
-pub(super) struct Sum<'a> {
+pub(super) struct Sum<'a, const D: usize> {
     pub law: Law,
     pub quantity: Quantity,
-    pub poles: &'a [Pole],
-    pub bodies: &'a [Body],
-    pub targets: &'a [Body],
-    pub results: &'a mut [[f64; 2]],
+    pub poles: &'a [Pole<D>],
+    pub bodies: &'a [Body<D>],
+    pub targets: &'a [Body<D>],
+    pub results: &'a mut [[f64; D]],
 }
 
-impl Sum<'_> {
+impl<const D: usize> Sum<'_, D> {
     #[inline(always)]
-    fn field<S: Simd, const K: usize>(&self, x: Lanes<S, K>, y: Lanes<S, K>) -> [Lanes<S, K>; 2] {
-        let mut sum = [x.all(0.0); 2];
+    fn field<S: Simd, const K: usize>(&self, at: [Lanes<S, K>; D]) -> [Lanes<S, K>; D] {
+        let mut sum = [at[0].all(0.0); D];
         for pole in self.poles {
-            let field = self.law.pole_field(pole, [x - pole.centre[0], y - pole.centre[1]]);
-            sum = [sum[0] + field[0], sum[1] + field[1]];
+            sum =
+                vector::plus(sum, self.law.pole_field(pole, vector::from_point(at, &pole.centre)));
         }
         for body in self.bodies {
-            let d = [x - body.position[0], y - body.position[1]];
-            let factor = self.law.field_factor(d) * body.strength;
-            sum = [sum[0] + d[0] * factor, sum[1] + d[1] * factor];
+            let d = vector::from_point(at, &body.position);
+            sum = vector::plus(sum, vector::times(d, self.law.field_factor(d) * body.strength));
         }
         sum
     }
 
+    /// In the first component.
     #[inline(always)]
-    fn potential<S: Simd, const K: usize>(&self, x: Lanes<S, K>, y: Lanes<S, K>) -> Lanes<S, K> {
-        let mut sum = x.all(0.0);
+    fn potential<S: Simd, const K: usize>(&self, at: [Lanes<S, K>; D]) -> [Lanes<S, K>; D] {
+        let mut sum = [at[0].all(0.0); D];
         for pole in self.poles {
-            sum = sum + self.law.pole_potential(pole, [x - pole.centre[0], y - pole.centre[1]]);
+            sum[0] = sum[0] + self.law.pole_potential(pole, vector::from_point(at, &pole.centre));
         }
         for body in self.bodies {
-            let d = [x - body.position[0], y - body.position[1]];
-            sum = sum + self.law.potential(d) * body.strength;
+            sum[0] =
+                sum[0] + self.law.potential(vector::from_point(at, &body.position)) * body.strength;
         }
         sum
     }
@@ -57,19 +57,20 @@ impl Sum<'_> {
     fn some<S: Simd, const K: usize>(&mut self, simd: S, first: usize) -> usize {
         let targets = &self.targets[first..self.targets.len().min(first + K * S::F64_LANES)];
         // Spare lanes repeat the first target, and are thrown away.
-        let [mut xs, mut ys] = targets[0].position.map(|value| [value; 2 * WIDEST]);
-        for (lane, target) in targets.iter().enumerate() {
-            [xs[lane], ys[lane]] = target.position;
+        let mut columns = targets[0].position.map(|value| [value; 2 * WIDEST]);
+        let mut at = [Lanes::<S, K>::splat(simd, 0.0); D];
+        for (axis, column) in columns.iter_mut().enumerate() {
+            column.iter_mut().zip(targets).for_each(|(lane, target)| *lane = target.position[axis]);
+            at[axis] = Lanes::load(simd, column, 0);
         }
-        let (x, y) = (Lanes::<S, K>::load(simd, &xs, 0), Lanes::load(simd, &ys, 0));
         let sum = match self.quantity {
-            Quantity::Field => self.field(x, y),
-            Quantity::Energy => [self.potential(x, y), x.all(0.0)],
+            Quantity::Field => self.field(at),
+            Quantity::Energy => self.potential(at),
         };
-        sum[0].store(&mut xs, 0);
-        sum[1].store(&mut ys, 0);
-        for lane in 0..targets.len() {
-            self.results[first + lane] = [xs[lane], ys[lane]];
+        for (axis, column) in columns.iter_mut().enumerate() {
+            sum[axis].store(column, 0);
+            let results = self.results[first..first + targets.len()].iter_mut();
+            results.zip(&*column).for_each(|(result, &lane)| result[axis] = lane);
         }
         K * S::F64_LANES
     }
@@ -88,7 +89,7 @@ impl Sum<'_> {
     }
 }
 
-impl WithSimd for Sum<'_> {
+impl<const D: usize> WithSimd for Sum<'_, D> {
     type Output = ();
 
     #[inline(always)]

@@ -5,17 +5,18 @@ use pulp::Arch;
 use super::forces::DIRECT_LIMIT;
 use super::{Forces, Source};
 use crate::math::random::Random;
-use crate::model::{Field, PairForce};
+use crate::math::{Vec3, level, planar};
+use crate::model::{Field, PairForce, Profile};
 
 fn at(x: f64, y: f64) -> Source {
-    Source { position: [x, y], inertia: 1.0, mass: 1.0, charge: 1.0, moment: 1.0 }
+    Source { position: level([x, y]), inertia: 1.0, mass: 1.0, charge: 1.0, moment: 1.0 }
 }
 
 /// Unequal bodies of both signs in a square of side 2. Some have no charge.
 fn cloud(count: usize) -> Vec<Source> {
     let mut random = Random::new(count as u64, 0);
     let body = |index| Source {
-        position: [random.range(-1.0, 1.0), random.range(-1.0, 1.0)],
+        position: level([random.range(-1.0, 1.0), random.range(-1.0, 1.0)]),
         inertia: random.range(1.0, 2.0),
         mass: random.range(0.5, 2.0),
         charge: if index % 7 == 6 { 0.0 } else { random.range(-1.0, 1.0) },
@@ -45,7 +46,9 @@ fn solve(field: &Field, sources: &[Source]) -> (Vec<[f64; 2]>, f64) {
 }
 
 fn solve_with(forces: &mut Forces, field: &Field, sources: &[Source]) -> (Vec<[f64; 2]>, f64) {
-    (forces.accelerations(field, sources).to_vec(), forces.potential_energy(field, sources))
+    let (law, mut pulls) = ((field, Profile::Simple2d.space()), Vec::new());
+    forces.accelerate(law, sources, &mut pulls);
+    (pulls.into_iter().map(planar).collect(), forces.potential_energy(law, sources))
 }
 
 fn bits((accelerations, energy): (Vec<[f64; 2]>, f64)) -> Vec<u64> {
@@ -170,7 +173,7 @@ fn a_far_clump_is_right_to_second_order() {
     // The probe has the opposite sign, so it is a group by itself. What quadrupoles leave out falls
     // eightfold as the distance doubles; a wrong second-order term would fall fourfold.
     let clump = cloud(600).into_iter().map(|source| {
-        let [x, y] = source.position;
+        let [x, y] = planar(source.position);
         at(x * x, 0.5 * y * y + 0.3 * x * x)
     });
     for kind in 0..3 {
@@ -218,7 +221,7 @@ fn threads_vector_widths_and_earlier_calls_change_no_bit() {
         for (&arch, threads) in widths.iter().flat_map(|arch| [(arch, 1), (arch, 2), (arch, 5)]) {
             let mut forces = Forces::new(threads);
             forces.arch = arch;
-            forces.accelerations(&all_forces(0.9, 0.0, 0.0), &cloud(900));
+            solve_with(&mut forces, &all_forces(0.9, 0.0, 0.0), &cloud(900));
             assert!(bits(solve_with(&mut forces, &field, &sources)) == expected, "{arch:?}");
         }
     }
@@ -262,7 +265,7 @@ fn awkward_layouts_agree_with_the_direct_sum() {
     for (name, layout) in layouts {
         let mut sources = cloud(1300);
         for (index, source) in sources.iter_mut().enumerate() {
-            source.position = layout(index, source.position);
+            source.position = level(layout(index, planar(source.position)));
         }
         for field in [0.0, 0.01].into_iter().flat_map(|soft| each_force(0.2, soft, 0.0)) {
             let (found, energy) = solve(&field, &sources);
@@ -281,8 +284,8 @@ fn awkward_layouts_agree_with_the_direct_sum() {
 fn an_outlier_or_a_heap_leaves_the_tree_in_shape() {
     let count_cells = |sources: &[Source]| {
         let mut forces = Forces::default();
-        forces.accelerations(&each_force(0.5, 0.0, 0.0)[0], sources);
-        forces.cells().count()
+        let law = (&each_force(0.5, 0.0, 0.0)[0], Profile::Simple2d.space());
+        forces.cells(law, sources).len()
     };
     let mut sources = cloud(3000);
     let plain = count_cells(&sources);
@@ -296,8 +299,51 @@ fn a_warm_pass_allocates_nothing() {
     for count in [3, 3000] {
         let (field, sources) = (all_forces(0.5, 0.0, 0.0), cloud(count));
         let mut forces = Forces::default();
-        let mut pass = || assert_eq!(forces.accelerations(&field, &sources).len(), count);
+        let mut pulls: Vec<Vec3> = Vec::new();
+        let mut pass = || {
+            forces.accelerate((&field, Profile::Simple2d.space()), &sources, &mut pulls);
+            assert_eq!(pulls.len(), count);
+        };
         pass();
         assert_eq!(allocation_counter::measure(pass).count_total, 0);
+    }
+}
+
+#[test]
+fn the_octree_approaches_the_exact_sum_as_the_cube_of_theta_on_any_threads() {
+    let mut random = Random::new(3, 0);
+    let sources: Vec<_> =
+        cloud(2500).into_iter().map(|own| Source { position: random.gaussian(3), ..own }).collect();
+    for field in &each_force(0.0, 0.01, 0.0)[..2] {
+        let pulls = |theta: f64, threads: usize| {
+            let mut pulls = Vec::new();
+            Forces::new(threads).accelerate(
+                (&Field { theta, ..*field }, Profile::Simple3d.space()),
+                &sources,
+                &mut pulls,
+            );
+            pulls
+        };
+        let (exact, own) = (pulls(0.0, 1), &sources[1]);
+        let naive = sources.iter().map(|other| {
+            let (apart, product) = (
+                own.position - other.position,
+                if field.gravity.is_some() {
+                    -own.mass * other.mass
+                } else {
+                    own.charge * other.charge
+                },
+            );
+            apart * (2.0 * product / own.inertia / libm::pow(apart.norm_squared() + 1e-4, 1.5))
+        });
+        assert!((naive.sum::<Vec3>() - exact[1]).norm() < 1e-12 * exact[1].norm());
+        for theta in [0.6, 0.3, 0.15] {
+            let found = pulls(theta, 1);
+            let squares =
+                found.iter().zip(&exact).map(|(a, b)| (a - b).norm_squared()).sum::<f64>();
+            let error = (squares / exact.iter().map(Vec3::norm_squared).sum::<f64>()).sqrt();
+            assert!(error > 0.0 && error < 0.02 * theta * theta * theta, "{error} at {theta}");
+            assert!(found == pulls(theta, 3));
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use super::Source;
+use crate::math::{Vec3, max};
 use crate::model::{Ball, PairForce};
 
 /// Only this many of the heaviest bodies raise tides.
@@ -29,19 +30,32 @@ pub fn tears<'a>(
 ) -> bool {
     let Some(strength) = ball.material().strength else { return false };
     // The tidal tensor, over G.
-    let (mut xx, mut xy, mut yy) = (0.0, 0.0, 0.0);
+    let mut tensor = nalgebra::Matrix3::zeros();
     for raiser in raisers.filter(|raiser| raiser.mass > own.mass && own.mass > 0.0) {
-        let [x, y] = [0, 1].map(|axis| own.position[axis] - raiser.position[axis]);
-        let squared = x * x + y * y + gravity.softening * gravity.softening;
-        if x * x + y * y > gravity.cutoff * gravity.cutoff {
+        let apart = own.position - raiser.position;
+        let squared = apart.norm_squared() + gravity.softening * gravity.softening;
+        if apart.norm_squared() > gravity.cutoff * gravity.cutoff {
             let size = raiser.mass / (squared * squared.sqrt());
-            xx += size * (3.0 * x * x / squared - 1.0);
-            xy += size * 3.0 * x * y / squared;
-            yy += size * (3.0 * y * y / squared - 1.0);
+            tensor += (apart * apart.transpose() * (3.0 / squared) - nalgebra::Matrix3::identity())
+                * size;
         }
     }
-    let stretch = 0.5 * (xx + yy) + (0.25 * (xx - yy) * (xx - yy) + xy * xy).sqrt();
+    let stretch = largest_eigenvalue(&tensor);
     let section = ball.radius * ball.radius;
     gravity.constant * (stretch * ball.radius - ball.mass / section)
         > strength * PI * section / ball.mass
+}
+
+/// Of a symmetric matrix, by the trigonometric solution of its cubic (Smith, 1961).
+fn largest_eigenvalue(matrix: &nalgebra::Matrix3<f64>) -> f64 {
+    let (mean, scale) =
+        (matrix.trace() / 3.0, matrix.iter().fold(0.0, |most, entry| max(most, entry.abs())));
+    let centred = (matrix - nalgebra::Matrix3::identity() * mean) / scale;
+    let spread = (centred.norm_squared() / 6.0).sqrt();
+    if spread.is_nan() || spread == 0.0 {
+        return mean;
+    }
+    let [a, b, c] = [0, 1, 2].map(|column| Vec3::from(centred.column(column)) / spread);
+    let cosine = (0.5 * a.dot(&b.cross(&c))).clamp(-1.0, 1.0);
+    mean + 2.0 * scale * spread * libm::cos(libm::acos(cosine) / 3.0)
 }

@@ -1,5 +1,5 @@
-//! Walking the quadtree: each group lists what acts on it, then sums that list at each of its bodies.
-//! What is far from the group is summed at eight points only, and interpolated.
+//! Walking the tree: each group lists what acts on it, then sums that list at each of its bodies.
+//! In a plane, what is far from the group is summed at eight points only, and interpolated.
 
 use pulp::Arch;
 
@@ -9,7 +9,7 @@ use super::law::{Body, Law, Pole};
 use super::patch::{self, NODES, Patch};
 use super::sum::{Quantity, Sum};
 use super::tree::{Cell, Tree};
-use crate::math::min;
+use crate::math::{leading, level, min};
 use crate::threads::ThreadPool;
 
 /// The groups that a thread takes at a time.
@@ -18,26 +18,31 @@ const BATCH: usize = 16;
 /// What acts on one group.
 #[derive(Default)]
 #[repr(align(128))] // Each thread fills its own, and they must not share a cache line.
-pub(super) struct Interactions {
-    far: Vec<Pole>,
-    poles: Vec<Pole>,
-    bodies: Vec<Body>,
+pub(super) struct Interactions<const D: usize> {
+    far: Vec<Pole<D>>,
+    poles: Vec<Pole<D>>,
+    bodies: Vec<Body<D>>,
 }
 
 /// One pass over a built tree.
-pub(super) struct Walk<'a> {
+pub(super) struct Walk<'a, const D: usize> {
     pub arch: Arch,
     pub law: Law,
     pub theta: f64,
     pub quantity: Quantity,
-    pub tree: &'a Tree,
+    pub tree: &'a Tree<D>,
     /// In the tree's order.
-    pub bodies: &'a [Body],
+    pub bodies: &'a [Body<D>],
 }
 
-impl Walk<'_> {
+impl<const D: usize> Walk<'_, D> {
     /// Fills `results`, one for each body. Each thread uses one of `lists`.
-    pub fn run(&self, pool: &ThreadPool, lists: &mut [Interactions], mut results: &mut [[f64; 2]]) {
+    pub fn run(
+        &self,
+        pool: &ThreadPool,
+        lists: &mut [Interactions<D>],
+        mut results: &mut [[f64; D]],
+    ) {
         let batches = self.tree.branches.iter().flat_map(|branch| {
             branch.groups.chunks(BATCH).map(move |groups| (&branch.cells, groups))
         });
@@ -52,7 +57,7 @@ impl Walk<'_> {
         });
     }
 
-    fn group(&self, group: &Cell, list: &mut Interactions, results: &mut [[f64; 2]]) {
+    fn group(&self, group: &Cell<D>, list: &mut Interactions<D>, results: &mut [[f64; D]]) {
         let targets = &self.bodies[group.bodies.clone()];
         self.list_others(group, list);
         if self.quantity == Quantity::Field && !group.bounds.is_point() {
@@ -70,37 +75,46 @@ impl Walk<'_> {
         }
     }
 
-    fn sum(&self, (poles, bodies): (&[Pole], &[Body]), targets: &[Body], results: &mut [[f64; 2]]) {
+    fn sum(
+        &self,
+        (poles, bodies): (&[Pole<D>], &[Body<D>]),
+        targets: &[Body<D>],
+        results: &mut [[f64; D]],
+    ) {
         let Self { law, quantity, .. } = *self;
         self.arch.dispatch(Sum { law, quantity, poles, bodies, targets, results });
     }
 
-    fn add_far(&self, far: &[Pole], group: &Cell, results: &mut [[f64; 2]]) {
+    fn add_far(&self, far: &[Pole<D>], group: &Cell<D>, results: &mut [[f64; D]]) {
         let targets = &self.bodies[group.bodies.clone()];
-        let nodes = patch::nodes(&group.bounds).map(|position| Body { position, ..targets[0] });
-        let mut values = [[0.0; 2]; NODES];
+        let nodes = patch::nodes(&group.bounds.along())
+            .map(|node| Body { position: leading(level(node)), ..targets[0] });
+        let mut values = [[0.0; D]; NODES];
         self.sum((far, &[]), &nodes, &mut values);
         let [x, y] = [0, 1].map(|axis| Patch::through(values.map(|value| value[axis])));
         for (result, target) in results.iter_mut().zip(targets) {
             let place = group.bounds.local(target.position);
-            *result = [result[0] + x.at(place), result[1] + y.at(place)];
+            result[0] += x.at(place);
+            result[1] += y.at(place);
         }
     }
 
     /// A test of whether a pole, at some squared distance, may be interpolated over `group`: that must err
     /// no more than the pole's own series does. So one that is nearly a point, such as a sun's, never is.
     #[inline]
-    fn far_from(&self, group: &Cell) -> impl Fn(&Pole, f64) -> bool {
+    fn far_from(&self, group: &Cell<D>) -> impl Fn(&Pole<D>, f64) -> bool {
         // A few bodies cost less than the nodes would.
-        let size = if group.bodies.len() > NODES { group.bounds.size() } else { f64::INFINITY };
+        let size = if D == 2 && group.bodies.len() > NODES {
+            group.bounds.longest()
+        } else {
+            f64::INFINITY
+        };
         let far = 0.5 * self.law.n() * size / min(self.theta, 1.0);
-        move |pole, squared| {
-            (squared > far * far) & (pole.spread[0] + pole.spread[2] > size * size / 16.0)
-        }
+        move |pole, squared| (squared > far * far) & (pole.trace() > size * size / 16.0)
     }
 
     /// Lists everything outside `group`.
-    fn list_others(&self, group: &Cell, list: &mut Interactions) {
+    fn list_others(&self, group: &Cell<D>, list: &mut Interactions<D>) {
         let silent_squared = self.law.silent * self.law.silent;
         let is_far = self.far_from(group);
         list.far.clear();
@@ -118,7 +132,7 @@ impl Walk<'_> {
                         .push(cell.pole);
                 } else if group.bounds.farthest_squared(&cell.bounds) < silent_squared {
                     // Wholly inside the cut-off, where the potential is level, its shape is nothing.
-                    list.poles.push(Pole { spread: [0.0; 3], ..cell.pole });
+                    list.poles.push(Pole { spread: [0.0; D], skew: [0.0; D], ..cell.pole });
                 } else if cell.span == 1 {
                     list.bodies.extend_from_slice(&self.bodies[cell.bodies.clone()]);
                 } else {
@@ -130,11 +144,11 @@ impl Walk<'_> {
     }
 
     /// The energy of a group's own pairs. Coincident bodies may be any number, so they are not paired off.
-    fn energy_within(&self, group: &Cell, bodies: &[Body]) -> f64 {
+    fn energy_within(&self, group: &Cell<D>, bodies: &[Body<D>]) -> f64 {
         if !group.bounds.is_point() {
             return direct::energy(&self.law, bodies);
         }
-        let potential = self.law.potential([Lanes::one(0.0); 2]).get();
+        let potential = self.law.potential([Lanes::one(0.0); D]).get();
         let (mut before, mut energy) = (0.0, 0.0);
         for body in bodies {
             energy += body.strength * (before * potential);
@@ -145,6 +159,6 @@ impl Walk<'_> {
 }
 
 /// Splits the first `count` results off.
-fn take<'a>(results: &mut &'a mut [[f64; 2]], count: usize) -> &'a mut [[f64; 2]] {
+fn take<'a, const D: usize>(results: &mut &'a mut [[f64; D]], count: usize) -> &'a mut [[f64; D]] {
     results.split_off_mut(..count).expect("the groups cover each body once")
 }

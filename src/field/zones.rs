@@ -15,6 +15,12 @@ pub struct Passage<'a> {
     pub seed: u64,
 }
 
+impl Passage<'_> {
+    fn along_axes(&self, vector: Vec3) -> Vec3 {
+        if self.ball.physics.motion_model.floats() { vector } else { flat(vector) }
+    }
+}
+
 /// `field` with the zones' accelerations added, as one constant for the whole passage.
 ///
 /// Those that vary are taken half way between its ends. That is the implicit midpoint rule, which is symmetric
@@ -28,7 +34,7 @@ pub fn accelerate<'a>(
     /// Each gains a factor of a quarter of the square of the step, in radians of the motion.
     const ITERATIONS: usize = 4;
     let Passage { motion, span, .. } = *passage;
-    let coasting = flat(motion.position + motion.velocity * (0.5 * span));
+    let coasting = passage.along_axes(motion.position + motion.velocity * (0.5 * span));
     let curves = |zone: &Zone| matches!(zone.effect, Effect::Vortex { .. } | Effect::Chaos { .. });
     let iterations = if span > 0.0 && zones.clone().any(curves) { ITERATIONS } else { 1 };
     (0..iterations).fold(Vec3::zeros(), |guess, _| {
@@ -39,7 +45,7 @@ pub fn accelerate<'a>(
 /// `field` with the accelerations that zones give a ball at `halfway`.
 fn at_midpoint<'a>(
     zones: impl Iterator<Item = &'a Zone>,
-    &Passage { ball, motion, time, span, seed }: &Passage,
+    passage @ &Passage { ball, motion, time, span, seed }: &Passage,
     halfway: Vec3,
     mut field: Vec3,
 ) -> Vec3 {
@@ -48,15 +54,21 @@ fn at_midpoint<'a>(
         let spoke = halfway - zone.shape.centre();
         match zone.effect {
             Effect::Viscosity { drag } => damping += drag / ball.inertial_mass(),
-            Effect::Field { acceleration: [x, y] } => field += Vec3::new(x, y, 0.0),
+            Effect::Field { .. } | Effect::SpatialField { .. } => {
+                field += zone.effect.steady_pull().unwrap_or_default()
+            }
             Effect::Vortex { radial, tangential } => {
-                let outwards = spoke / max(spoke.norm(), ball.radius);
+                let outwards = flat(spoke) / max(flat(spoke).norm(), ball.lever());
                 field += outwards * radial + Vec3::new(-outwards.y, outwards.x, 0.0) * tangential;
             }
             Effect::Chaos { strength, length, period } => {
-                field +=
-                    noise([spoke.x / length, spoke.y / length, (time + 0.5 * span) / period], seed)
-                        * strength;
+                let (at, when) = (spoke / length, (time + 0.5 * span) / period);
+                let floats = ball.physics.motion_model.floats();
+                field += if floats {
+                    noise([at.x, at.y, at.z, when], seed)
+                } else {
+                    noise([at.x, at.y, when], seed)
+                } * strength;
             }
             _ => {}
         }
@@ -66,29 +78,31 @@ fn at_midpoint<'a>(
     }
     let decay = damping * span;
     let share = if decay > 0.0 { -libm::expm1(-decay) / decay } else { 1.0 };
-    (field - flat(motion.velocity) * damping) * share
+    (field - passage.along_axes(motion.velocity) * damping) * share
 }
 
-/// Two components of gradient noise (Perlin, 2002), scaled so that their vector has an rms of 1.
-fn noise(point: [f64; 3], seed: u64) -> Vec3 {
-    // Integrated over a cell, each component has a mean square of 0.03675.
-    const SCALE: f64 = 3.689;
+/// Gradient noise (Perlin, 2002) at a place and a time, with a component for each axis of the place. The vector has
+/// an rms of 1.
+fn noise<const N: usize>(point: [f64; N], seed: u64) -> Vec3 {
+    // Integrated over a cell, each component has a mean square of 0.03675 in a plane, and 0.03839 in a volume.
+    let scale = if N == 3 { 3.689 } else { 2.947 };
     let cell = point.map(libm::floor);
-    let mut sum = [0.0; 2];
-    for corner in 0..8 {
-        let (mut key, mut offset, mut weight) = ([0; 24], [0.0; 3], 1.0);
-        for axis in 0..3 {
+    let mut sum = Vec3::zeros();
+    for corner in 0..1 << N {
+        let (mut key, mut offset, mut weight) = ([[0; 8]; N], [0.0; N], 1.0);
+        for axis in 0..N {
             let node = cell[axis] + f64::from(corner >> axis & 1);
-            key[8 * axis..][..8].copy_from_slice(&(node as i64).to_le_bytes());
+            key[axis] = (node as i64).to_le_bytes();
             offset[axis] = point[axis] - node;
             let near = max(0.0, 1.0 - offset[axis].abs());
             weight *= near * near * near * (near * (6.0 * near - 15.0) + 10.0);
         }
-        let bytes = xxh3_64_with_seed(&key, seed).to_le_bytes();
-        for (sum, gradient) in sum.iter_mut().zip(bytes.chunks(4)) {
+        let hash = |seed| xxh3_64_with_seed(key.as_flattened(), seed).to_le_bytes();
+        let bytes = [hash(seed), if N == 3 { [0; 8] } else { hash(!seed) }];
+        for (sum, gradient) in sum.iter_mut().zip(bytes.as_flattened().chunks(4)).take(N - 1) {
             let slope = |axis: usize| (f64::from(gradient[axis]) - 127.5) / 127.5 * offset[axis];
-            *sum += weight * (slope(0) + slope(1) + slope(2));
+            *sum += weight * (0..N).map(slope).sum::<f64>();
         }
     }
-    Vec3::new(sum[0], sum[1], 0.0) * SCALE
+    sum * scale
 }

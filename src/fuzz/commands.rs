@@ -25,7 +25,7 @@ pub fn schedule(draft: &mut Draft, mut builder: WorldBuilder) -> WorldBuilder {
 fn command(draft: &mut Draft, number: usize) -> Command {
     let index = draft.dice.count(0, draft.balls.len() - 1);
     let (ball, radius) = (draft.balls[index].0.id.to_string(), draft.balls[index].0.radius);
-    let direction = draft.dice.direction();
+    let direction = draft.direction();
     let lift =
         if draft.profile.space().has_slate() && draft.dice.chance(0.3) { UP } else { UP * 0.0 };
     let velocity = (direction + lift * draft.dice.range(-1.0, 1.0)) * draft.speed();
@@ -48,6 +48,7 @@ fn command(draft: &mut Draft, number: usize) -> Command {
                 Parameter::EBall | Parameter::ECushion | Parameter::ESlate => {
                     draft.dice.restitution()
                 }
+                Parameter::Growth => draft.dice.pick(&[0.0, 0.01, 1.0]) * draft.speed(),
                 Parameter::Gravity => draft.dice.magnitude(0.5, 100.0),
                 Parameter::CushionHeight => draft.dice.range(0.005, 0.08),
                 Parameter::CushionRatio => draft.dice.range(1.0, 2.0),

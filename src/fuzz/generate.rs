@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::dice::Dice;
-use super::{commands, layout, sandbox, surround};
+use super::{commands, driven, layout, sandbox, surround};
 use crate::math::random::Random;
 use crate::math::{Vec3, ZERO};
 use crate::model::{
-    Ball, BallModel, CueModel, CushionModel, Field, ImpactModel, Motion, MotionModel, Physics,
-    Profile, Settings, Space, Table, TablePreset, World,
+    Ball, BallModel, CueModel, CushionModel, Edges, Field, ImpactModel, Motion, MotionModel,
+    Physics, Profile, Settings, Space, Table, TablePreset, World,
 };
 use crate::scenario::{PhysicsPreset, WorldBuilder};
 
@@ -22,6 +22,8 @@ enum Kind {
     Table,
     Surrounded,
     Sandbox,
+    /// With walls that move or curve, growth, mergers or heat baths, and often in three dimensions.
+    Driven,
 }
 
 /// A world under construction, and the ranges that its values come from.
@@ -50,7 +52,17 @@ pub struct Draft {
 /// refuses more often keep their share.
 fn begin(seed: u64, case: u64) -> (Kind, Dice) {
     let mut dice = Dice(Random::new(seed, case));
-    (dice.pick(&[Kind::Table, Kind::Table, Kind::Surrounded, Kind::Sandbox]), dice)
+    (
+        dice.pick(&[
+            Kind::Table,
+            Kind::Table,
+            Kind::Surrounded,
+            Kind::Sandbox,
+            Kind::Driven,
+            Kind::Driven,
+        ]),
+        dice,
+    )
 }
 
 /// Whether a case mixes parts of the sandbox.
@@ -68,8 +80,11 @@ pub fn draw(seed: u64, case: u64, redrawn: &mut u64) -> World {
             if kind == Kind::Surrounded || draft.dice.chance(0.5) {
                 builder = surround::add(&mut draft, builder);
             }
-            if kind == Kind::Sandbox {
+            if kind == Kind::Sandbox || (kind == Kind::Driven && draft.dice.chance(0.25)) {
                 builder = sandbox::add(&mut draft, builder);
+            }
+            if kind == Kind::Driven && !(draft.space().is_volume() && draft.dice.chance(0.15)) {
+                builder = driven::add(&mut draft, builder);
             }
             builder = draft.field.into_iter().fold(builder, WorldBuilder::field);
         }
@@ -85,9 +100,9 @@ pub fn draw(seed: u64, case: u64, redrawn: &mut u64) -> World {
     }
 }
 
-/// `world`, perhaps with resistance to rolling if it is a plane in which that can act.
+/// `world`, perhaps with resistance to rolling if it has no cloth and that can act.
 fn with_rolling_resistance(mut world: World, dice: &mut Dice) -> World {
-    if world.space().is_planar() && world.can_resist_rolling() && dice.chance(0.3) {
+    if !world.space().has_slate() && world.can_resist_rolling() && dice.chance(0.3) {
         let resistance = dice.friction(0.05, 0.5);
         let own = Arc::make_mut(&mut world.balls).iter_mut().map(|ball| &mut ball.physics);
         own.chain([&mut world.physics])
@@ -98,7 +113,13 @@ fn with_rolling_resistance(mut world: World, dice: &mut Dice) -> World {
 
 impl Draft {
     fn new(mut dice: Dice, kind: Kind) -> (Self, WorldBuilder) {
-        let profile = if dice.chance(if kind == Kind::Table { 0.6 } else { 0.3 }) {
+        let profile = if kind == Kind::Driven {
+            match dice.count(0, 11) {
+                0 => Profile::Pool,
+                1..=5 => Profile::Simple2d,
+                _ => Profile::Simple3d,
+            }
+        } else if dice.chance(if kind == Kind::Table { 0.6 } else { 0.3 }) {
             Profile::Pool
         } else {
             Profile::Simple2d
@@ -106,6 +127,35 @@ impl Draft {
         let mut builder = World::builder(profile);
         let mut radius = 0.0375;
         match dice.count(0, 9) {
+            0..=6 if kind == Kind::Driven => {
+                radius = dice.pick(&[0.0375, 0.5, 0.004]);
+                let edges = [(); 3].map(|()| {
+                    dice.pick(&[
+                        Edges::Cushions,
+                        Edges::Cushions,
+                        Edges::Cushions,
+                        Edges::Periodic,
+                        Edges::Open,
+                    ])
+                });
+                let edges = if dice.chance(0.5) {
+                    edges
+                } else {
+                    [dice.pick(&[Edges::Cushions, Edges::Cushions, Edges::Periodic]); 3]
+                };
+                let [x, y, z] = edges.map(|own| match own {
+                    Edges::Periodic => radius * dice.magnitude(4.5, 40.0),
+                    _ if dice.chance(0.3) => radius * 2.0 * dice.count(1, 6) as f64,
+                    _ => radius * dice.magnitude(2.1, 40.0),
+                });
+                builder = if profile.space().is_volume() {
+                    builder.volume([x, y, z])
+                } else {
+                    builder.size([x, y])
+                };
+                builder = builder.edges(&edges[..profile.space().axes()]);
+            }
+            _ if kind == Kind::Driven => builder = builder.open(),
             0..=3 => (builder, radius) = (regulation(&mut dice, builder), 0.028575),
             4 | 5 => builder = builder.open(),
             6 => {}
@@ -123,7 +173,7 @@ impl Draft {
                 builder = builder.size([side(), side()]);
             }
         }
-        if kind > Kind::Table && dice.chance(0.2) {
+        if matches!(kind, Kind::Surrounded | Kind::Sandbox) && dice.chance(0.2) {
             builder = builder.periodic().size([(); 2].map(|()| radius * dice.magnitude(4.5, 40.0)));
         }
         let physics = Arc::new(physics(&mut dice, profile));
@@ -149,7 +199,7 @@ impl Draft {
             (table.size.unwrap_or([30.0 * radius; 2]), dice.pick(&[0.0, 0.0, 0.0, 0.5]));
         let tolerance = settings.tolerance;
         let test_particles =
-            if profile.space().is_planar() && dice.chance(0.05) { 0.3 } else { 0.0 };
+            if !profile.space().has_slate() && dice.chance(0.05) { 0.3 } else { 0.0 };
         (
             Self {
                 dice,
@@ -184,11 +234,22 @@ impl Draft {
     }
 
     pub fn space(&self) -> Space {
-        self.profile.space().with_period(self.table.period())
+        self.profile.space().with_period(self.table.periods())
     }
 
     pub fn speed(&mut self) -> f64 {
         self.dice.magnitude(self.speeds[0], self.speeds[1])
+    }
+
+    /// A unit vector along the axes of the space.
+    pub fn direction(&mut self) -> Vec3 {
+        let level = self.dice.direction();
+        match self.space().is_volume().then(|| self.dice.count(0, 3)) {
+            None | Some(0) => level,
+            Some(1) => level.yzx(),
+            Some(2) => level.zxy(),
+            Some(_) => self.dice.0.gaussian(3).normalize(),
+        }
     }
 
     /// One of the balls, by its index.
@@ -214,17 +275,21 @@ impl Draft {
         match (self.dice.count(0, 3), self.profile) {
             (0, _) => ZERO,
             (1 | 2, Profile::Pool) => Vec3::z().cross(&direction) * rate,
-            (_, Profile::Pool) => Vec3::from_fn(|_, _| self.dice.range(-rate, rate)),
+            (_, Profile::Pool | Profile::Simple3d) => {
+                Vec3::from_fn(|_, _| self.dice.range(-rate, rate))
+            }
             _ => Vec3::z() * (rate * self.dice.sign()),
         }
     }
 
-    /// A point on the cloth at least `radius` from the noses, if there is room.
+    /// A point on the cloth, or in three dimensions anywhere, at least `radius` from the noses, if there is room.
     pub fn point(&mut self, radius: f64) -> Vec3 {
         let [x, y] = self.area.map(|side| {
             if self.dice.chance(0.2) { 0.5 * side } else { self.dice.range(radius, side - radius) }
         });
-        Vec3::new(x, y, radius)
+        let depth = self.table.depth.unwrap_or(self.area[0]);
+        let is_aloft = self.space().is_volume() && self.dice.chance(0.6);
+        Vec3::new(x, y, if is_aloft { self.dice.range(radius, depth - radius) } else { radius })
     }
 }
 

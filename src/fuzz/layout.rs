@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_3, TAU};
 
 use super::generate::Draft;
 use crate::math::{UP, Vec3, ZERO, flat, heading};
-use crate::model::{Ball, Motion};
+use crate::model::{Ball, Motion, Side};
 
 /// Lays out a few motifs, and sets something going.
 pub fn arrange(draft: &mut Draft) {
@@ -40,6 +40,14 @@ impl Draft {
             .all(|rail| rail.distance(position, height).0 - ball.radius >= -self.tolerance);
         let on_table =
             self.table.beyond_noses(position) < self.table.rail_width && position.z >= ball.radius;
+        let is_within = |side: Side| {
+            self.table.solid_of(side).distance(position).0 - ball.radius >= -self.tolerance
+        };
+        let on_table = if self.space().is_volume() {
+            self.table.walled_sides().all(is_within)
+        } else {
+            on_table
+        };
         (clear && on_table && self.balls.iter().all(apart)).then(|| {
             self.balls.push((ball, Motion { position, velocity, spin: ZERO }));
             self.balls.len() - 1
@@ -49,6 +57,9 @@ impl Draft {
     /// Where a ball of `radius` on the cloth is `gap` from ball `other`, in `direction`.
     fn beside(&self, other: usize, radius: f64, direction: Vec3, gap: f64) -> Vec3 {
         let (ball, motion) = &self.balls[other];
+        if self.space().is_volume() {
+            return motion.position + direction * (ball.radius + radius + gap);
+        }
         let rise = if self.profile.space().has_slate() { radius - motion.position.z } else { 0.0 };
         let distance = ball.radius + radius + gap;
         flat(motion.position)
@@ -73,8 +84,8 @@ impl Draft {
         for _ in 0..count {
             let Some(previous) = last else { return };
             if crooked {
-                direction = (direction + self.dice.direction() * self.dice.magnitude(1e-9, 0.9))
-                    .normalize();
+                direction =
+                    (direction + self.direction() * self.dice.magnitude(1e-9, 0.9)).normalize();
             }
             let (ball, gap) = (self.next_ball(), same_gap.unwrap_or_else(|| self.gap()));
             let position = self.beside(previous, ball.radius, direction, gap);
@@ -85,7 +96,7 @@ impl Draft {
 
 fn chain(draft: &mut Draft) {
     let (first, direction, count) =
-        (draft.put_anywhere(), draft.dice.direction(), draft.dice.count(1, 6));
+        (draft.put_anywhere(), draft.direction(), draft.dice.count(1, 6));
     draft.extend(first, direction, count);
 }
 
@@ -104,6 +115,14 @@ fn rack(draft: &mut Draft) {
         let ball = Ball { radius, ..draft.next_ball() };
         draft.put(ball, apex + u * (row - place) as f64 + v * place as f64, ZERO);
     }
+    // In three dimensions the second layer of a pyramid lies in its hollows.
+    let above = (u + v) / 3.0 + UP * (pitch * f64::sqrt(2.0 / 3.0));
+    for (row, place) in (0..rows - 1).flat_map(|row| (0..=row).map(move |place| (row, place))) {
+        if draft.space().is_volume() && draft.dice.chance(0.7) {
+            let ball = Ball { radius, ..draft.next_ball() };
+            draft.put(ball, apex + above + u * (row - place) as f64 + v * place as f64, ZERO);
+        }
+    }
 }
 
 /// A ball on a cushion or in a corner, and a row from it, along the rail or away from it.
@@ -116,7 +135,7 @@ fn on_rail(draft: &mut Draft) {
         position[axis] = draft.dice.pick(&[inset, draft.area[axis] - inset]);
     }
     let (first, direction, count) =
-        (draft.put(ball, position, ZERO), draft.dice.direction(), draft.dice.count(0, 6));
+        (draft.put(ball, position, ZERO), draft.direction(), draft.dice.count(0, 6));
     draft.extend(first, direction, count);
 }
 
@@ -165,12 +184,12 @@ fn drive(draft: &mut Draft, index: usize) {
     let towards = draft
         .balls
         .iter()
-        .map(|(_, motion)| flat(motion.position - from))
+        .map(|(_, motion)| draft.space().along_axes(motion.position - from))
         .filter(|line| *line != ZERO);
     let nearest = towards
         .min_by(|a, b| a.norm_squared().total_cmp(&b.norm_squared()))
         .filter(|_| draft.dice.chance(0.5));
-    let direction = nearest.map_or_else(|| draft.dice.direction(), |line| line.normalize());
+    let direction = nearest.map_or_else(|| draft.direction(), |line| line.normalize());
     let speed = if draft.dice.chance(0.2) { 0.0 } else { draft.speed() };
     let spin = draft.spin(draft.balls[index].0.radius, direction);
     draft.balls[index].1 = Motion { position: from, velocity: direction * speed, spin };
@@ -179,7 +198,7 @@ fn drive(draft: &mut Draft, index: usize) {
 /// A new ball, sent at `target` from close by.
 fn shoot(draft: &mut Draft, target: usize) {
     let (ball, direction, gap, speed) =
-        (draft.next_ball(), draft.dice.direction(), draft.gap(), draft.speed());
+        (draft.next_ball(), draft.direction(), draft.gap(), draft.speed());
     let (position, spin) =
         (draft.beside(target, ball.radius, -direction, gap), draft.spin(ball.radius, direction));
     if let Some(index) = draft.put(ball, position, direction * speed) {

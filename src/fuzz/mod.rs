@@ -2,6 +2,7 @@
 
 mod commands;
 mod dice;
+mod driven;
 mod generate;
 mod layout;
 mod sandbox;

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
 use super::generate::Draft;
-use crate::math::flat;
+
 use crate::model::{
     Acts, Ball, Bond, Effect, FormulaField, Fracture, Material, Melting, PairForce, Shape, Thermal,
     Zone,
@@ -42,7 +42,7 @@ impl Draft {
 /// Around a ball, or with its edge on one. Some are thinner than the tolerance.
 fn shape(draft: &mut Draft) -> Shape {
     let index = draft.any_ball();
-    let (place, radius) = (flat(draft.balls[index].1.position), draft.radii[1]);
+    let (place, radius) = (draft.space().along_axes(draft.balls[index].1.position), draft.radii[1]);
     let half = [(); 2].map(|()| {
         radius
             * if draft.dice.chance(0.1) {
@@ -56,23 +56,32 @@ fn shape(draft: &mut Draft) -> Shape {
     } else {
         half[0] * draft.dice.range(0.0, 2.0)
     };
-    let centre = place + draft.dice.direction() * away;
+    let centre = place + draft.direction() * away;
+    if draft.space().is_volume() && draft.dice.chance(0.7) {
+        let corner = |side: f64| [0, 1, 2].map(|k| centre[k] + side * half[k % 2]);
+        return if draft.dice.chance(0.5) {
+            Shape::Sphere { center: centre.into(), radius: half[0] }
+        } else {
+            Shape::Box { low: corner(-1.0), high: corner(1.0) }
+        };
+    }
     if draft.dice.chance(0.4) {
         return Shape::Circle { center: [centre.x, centre.y], radius: half[0] };
     }
     let clip = |k: usize, value: f64| {
-        if draft.table.periodic { value.clamp(0.0, draft.area[k]) } else { value }
+        if draft.table.periods()[k].is_finite() { value.clamp(0.0, draft.area[k]) } else { value }
     };
     let corner = |side: f64| [0, 1].map(|k| clip(k, centre[k] + side * half[k]));
     Shape::Rect { low: corner(-1.0), high: corner(1.0) }
 }
 
 fn zone(draft: &mut Draft, builder: WorldBuilder) -> WorldBuilder {
-    let (time, strength, dice) = (draft.time(), draft.acceleration(), &mut draft.dice);
-    let direction = dice.direction() * strength;
+    let (time, strength) = (draft.time(), draft.acceleration());
+    let (direction, dice) = (draft.direction() * strength, &mut draft.dice);
     let effect = match dice.count(0, 7) {
         0 => Effect::Periodic,
         1 => Effect::Viscosity { drag: dice.magnitude(draft.masses[0], draft.masses[1]) / time },
+        2 if direction.z != 0.0 => Effect::SpatialField { acceleration: direction.into() },
         2 => Effect::Field { acceleration: [direction.x, direction.y] },
         3 => Effect::Thermal { temperature: dice.range(0.0, 2000.0), rate: 1.0 / time },
         4 => Effect::Annihilation,
@@ -96,7 +105,7 @@ fn formula(draft: &mut Draft, builder: WorldBuilder) -> WorldBuilder {
     let size =
         draft.acceleration() * if acts == Acts::Acceleration { 1.0 } else { draft.masses[0] };
     let centre = draft.point(0.0);
-    let [x, y] = [("x", centre.x), ("y", centre.y)].map(|(axis, middle)| {
+    let [x, y, z] = [("x", centre.x), ("y", centre.y), ("z", centre.z)].map(|(axis, middle)| {
         let form = match draft.dice.count(0, 5) {
             0 => format!("({middle:e} - {axis}) / {length:e}"),
             1 => format!("sign({middle:e} - {axis})"),
@@ -113,7 +122,9 @@ fn formula(draft: &mut Draft, builder: WorldBuilder) -> WorldBuilder {
             .iter_mut()
             .for_each(|(ball, _)| ball.charge = draft.dice.pick(&[-1.0, 0.0, 1.0]));
     }
-    builder.formula(FormulaField::new(acts, &x, &y).expect("each form is a sound formula"))
+    let field = FormulaField::new(acts, &x, &y)
+        .and_then(|field| if draft.space().is_volume() { field.with_z(&z) } else { Ok(field) });
+    builder.formula(field.expect("each form is a sound formula"))
 }
 
 fn bonds(draft: &mut Draft, mut builder: WorldBuilder) -> WorldBuilder {
@@ -121,7 +132,7 @@ fn bonds(draft: &mut Draft, mut builder: WorldBuilder) -> WorldBuilder {
     for _ in 0..draft.dice.count(1, 6) {
         let pair = [draft.any_ball(), draft.any_ball()];
         let ([a, b], dice) = (pair.map(|index| &draft.balls[index]), &mut draft.dice);
-        let length = space.nearest_image(flat(a.1.position - b.1.position)).norm();
+        let length = space.nearest_image(space.along_axes(a.1.position - b.1.position)).norm();
         if length == 0.0 {
             continue;
         }
@@ -182,7 +193,7 @@ fn soften(draft: &mut Draft, builder: WorldBuilder) -> WorldBuilder {
 
 /// Balls that impacts or tides shatter, with limits that some cascades reach.
 fn weaken(draft: &mut Draft, builder: WorldBuilder) -> WorldBuilder {
-    let tides = !draft.table.periodic && draft.dice.chance(0.3);
+    let tides = !draft.table.is_periodic() && draft.dice.chance(0.3);
     let (radius, pull) = (draft.radii[1], draft.acceleration());
     if tides {
         let constant = pull * radius * radius / draft.masses[1];

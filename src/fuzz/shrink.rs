@@ -100,15 +100,16 @@ fn part_edits(world: &World) -> Vec<Edit> {
         edits.push(Box::new(move |world| {
             let mut list = world.obstacles().to_vec();
             list.remove(index);
-            world.obstacles = Obstacles::new(list, world.table.period()).into();
+            world.obstacles = Obstacles::new(list, &world.table).into();
         }));
     }
     let parts = &world.sandbox;
-    let lists: [(usize, Removal); 4] = [
+    let lists: [(usize, Removal); 5] = [
         (parts.zones.len(), |parts, index| _ = parts.zones.remove(index)),
         (parts.bonds.len(), |parts, index| _ = parts.bonds.remove(index)),
         (parts.formulas.len(), |parts, index| _ = parts.formulas.remove(index)),
         (1, |parts, _| parts.thermal = None),
+        (1, |parts, _| parts.thermostat = None),
     ];
     for (count, remove) in lists {
         for index in (0..count).rev() {
@@ -135,7 +136,10 @@ const OF_THE_FIELD: [fn(&mut Field); 6] = [
     |field| field.cull_radius = None,
 ];
 
-const OF_ALL_BALLS: [fn(&mut Ball); 7] = [
+const OF_ALL_BALLS: [fn(&mut Ball); 10] = [
+    |ball| ball.growth = 0.0,
+    |ball| Arc::make_mut(&mut ball.physics).merge = false,
+    |ball| Arc::make_mut(&mut ball.physics).ensemble = false,
     |ball| ball.pinned = false,
     |ball| (ball.charge, ball.moment) = (0.0, 0.0),
     |ball| ball.temperature = Ball::ROOM_TEMPERATURE,

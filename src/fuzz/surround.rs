@@ -4,17 +4,17 @@ use std::f64::consts::TAU;
 
 use super::generate::Draft;
 use crate::math::{UP, Vec3, ZERO, flat, heading};
-use crate::model::{Field, Obstacle, Obstacles, PairForce};
+use crate::model::{Field, Obstacle, Obstacles, PairForce, Solid};
 use crate::scenario::WorldBuilder;
 
 pub fn add(draft: &mut Draft, mut builder: WorldBuilder) -> WorldBuilder {
     // Obstacles tend to lie where the uniform field presses the balls.
-    let down = draft.dice.direction();
-    let shapes: [fn(&mut Draft, usize, Vec3) -> Obstacle; 4] = [floor, wedge, peg, cage];
+    let down = draft.direction();
     for _ in 0..draft.dice.pick(&[0, 0, 1, 2, 4]) {
-        let side = if draft.dice.chance(0.6) { down } else { draft.dice.direction() };
+        let side =
+            if down.z == 0.0 && draft.dice.chance(0.6) { down } else { draft.dice.direction() };
         let ball = draft.any_ball();
-        let mut obstacle = draft.dice.pick(&shapes)(draft, ball, side);
+        let mut obstacle = shape(draft, ball, side);
         obstacle.restitution = draft.dice.chance(0.3).then(|| draft.dice.restitution());
         obstacle.friction = draft.dice.chance(0.3).then(|| draft.dice.friction(0.2, 2.0));
         if has_room(draft, &obstacle) {
@@ -29,7 +29,7 @@ pub fn add(draft: &mut Draft, mut builder: WorldBuilder) -> WorldBuilder {
     if draft.dice.chance(0.5) {
         draft.field_mut().uniform = down * draft.acceleration();
     }
-    if !draft.table.periodic && draft.dice.chance(0.4) {
+    if !draft.table.is_periodic() && draft.dice.chance(0.4) {
         pair_forces(draft);
     }
     builder
@@ -49,19 +49,25 @@ impl Draft {
     }
 }
 
-fn has_room(draft: &Draft, obstacle: &Obstacle) -> bool {
-    let within = |size: [f64; 2]| {
-        let inside = |point: &[f64; 2], k: usize| {
-            (obstacle.radius..size[k] - obstacle.radius).contains(&point[k])
-        };
-        obstacle.points.iter().all(|point| inside(point, 0) && inside(point, 1))
+/// An upright obstacle that all but touches a ball on this level `side`.
+pub fn shape(draft: &mut Draft, ball: usize, side: Vec3) -> Obstacle {
+    let shapes: [fn(&mut Draft, usize, Vec3) -> Obstacle; 4] = [floor, wedge, peg, cage];
+    draft.dice.pick(&shapes)(draft, ball, side)
+}
+
+pub fn has_room(draft: &Draft, obstacle: &Obstacle) -> bool {
+    let period = draft.table.periods();
+    let is_within = |solid: &Solid| {
+        let ends =
+            |axis: usize| solid.extent(axis).iter().all(|end| (0.0..period[axis]).contains(end));
+        (0..3).all(|axis| solid.repeats(period)[axis].is_infinite() || ends(axis))
     };
-    let edges = Obstacles::new(vec![obstacle.clone()], draft.table.period()).edges;
-    draft.table.period().is_none_or(within)
+    let edges = Obstacles::new(vec![obstacle.clone()], &draft.table).edges;
+    obstacle.solids(&draft.table).iter().all(is_within)
         && draft.balls.iter().all(|(ball, motion)| {
-            edges
-                .iter()
-                .all(|edge| edge.distance(motion.position).0 - ball.radius >= -draft.tolerance)
+            edges.iter().all(|edge| {
+                edge.solid.distance(motion.position).0 - ball.radius >= -draft.tolerance
+            })
         })
 }
 
@@ -127,6 +133,7 @@ fn pair_forces(draft: &mut Draft) {
     };
     let forces =
         [1.0 / heaviest, lightest, lightest * radius * radius].map(|unit| force(draft, unit));
+    let forces = if draft.space().is_volume() { [forces[0], forces[1], None] } else { forces };
     let theta = draft.dice.pick(&[0.0, 0.5, 1.0]);
     let speed_limit = draft.dice.chance(0.1).then(|| draft.speed());
     let cull_radius = draft.dice.chance(0.15).then(|| draft.point(0.0).norm() + radius);

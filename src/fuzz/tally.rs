@@ -31,9 +31,20 @@ const ENDS: [&str; 6] = [
 /// Whether a world has some part.
 type Has = fn(&World) -> bool;
 
-const PARTS: [(&str, Has); 12] = [
+const PARTS: [(&str, Has); 21] = [
+    ("three dimensions", |world| world.space().is_volume()),
+    ("moving walls", |world| !world.obstacles.movable.is_empty()),
+    ("curved walls", |world| world.obstacles.edges.iter().any(|edge| edge.solid.is_curved())),
+    ("hot walls", |world| world.obstacles().iter().any(|own| own.kt.is_some())),
+    ("a thermostat", |world| world.thermostat().is_some()),
+    ("growing balls", |world| world.balls.iter().any(|ball| ball.growth > 0.0)),
+    ("merging balls", |world| world.balls.iter().any(|ball| ball.physics.merge)),
+    ("points or ensembles", |world| world.balls.iter().any(Ball::is_solitary)),
+    ("restitution by speed", |world| {
+        world.balls.iter().any(|ball| ball.physics.restitution_speed.is_some())
+    }),
     ("obstacles", |world| !world.obstacles().is_empty()),
-    ("a periodic box", |world| world.table.periodic),
+    ("a periodic box", |world| world.table.is_periodic()),
     ("pinned balls", |world| world.balls.iter().any(|ball| ball.pinned)),
     ("a uniform field", |world| world.field.is_some_and(|field| field.uniform.norm() > 0.0)),
     ("pair forces", |world| world.field.is_some_and(|field| field.has_pair_forces())),
@@ -43,7 +54,9 @@ const PARTS: [(&str, Has); 12] = [
     ("heat", |world| world.sandbox.heats()),
     ("soft balls", |world| world.balls.iter().any(Ball::is_soft)),
     ("fracture", |world| world.fracture().is_some()),
-    ("any of the last six", |world| *world.sandbox != Default::default()),
+    ("any of the last six", |world| {
+        crate::model::Sandbox { thermostat: None, ..(*world.sandbox).clone() } != Default::default()
+    }),
 ];
 
 /// A finding as a share of its limit, its value, and its case.

@@ -10,6 +10,7 @@ use crate::engine::{BroadPhaseKind, Simulation};
 use crate::math::random::Random;
 use crate::math::{largest, max, min};
 use crate::model::{Error, Event, EventKind, MotionModel, World};
+use crate::solver::tuning::{CURVE_STEP, SHORTEST_STEP};
 
 /// Events compared with the twins. A world that must rest then runs on alone, for up to [`TO_REST`].
 const BUDGET: u64 = 1000;
@@ -219,7 +220,7 @@ fn must_rest(sim: &Simulation) -> bool {
         let (p, hot) = (&ball.physics, ball.material().melting.and_then(|hot| hot.restitution));
         let cloth = match p.motion_model {
             MotionModel::Cloth => p.mu_sliding >= 0.05 && min(p.mu_rolling, p.mu_spinning) >= 0.005,
-            MotionModel::Free => false,
+            MotionModel::Free | MotionModel::Floating => false,
         };
         cloth
             && p.gravity >= 1.0
@@ -228,6 +229,7 @@ fn must_rest(sim: &Simulation) -> bool {
     let world = sim.world();
     let undriven = world.field.is_none()
         && world.zones().is_empty()
+        && world.obstacles.movable.is_empty()
         && world.obstacles().iter().filter_map(|obstacle| obstacle.restitution).all(lossy);
     let changing = sim.world().commands.last().is_some_and(|(time, _)| *time >= sim.time());
     sim.world().space().has_slate()
@@ -260,10 +262,14 @@ impl Progress {
             return Ok(());
         }
         let settings = sim.world().settings;
-        let tick = min(settings.step / 16.0, settings.tolerance / self.top_speed);
+        let is_curved = sim.world().obstacles.edges.iter().any(|edge| edge.solid.is_curved());
+        let shortest = settings.step * if is_curved { CURVE_STEP } else { SHORTEST_STEP };
+        let walls = sim.view().drives.0.iter().map(|drive| drive.motion.top_speed());
+        let tick = min(shortest, settings.tolerance / walls.fold(self.top_speed, max));
         let step = sim.world().ticking().and_then(|field| field.fixed_step());
         let tick = step.map_or(tick, |step| min(tick, step));
-        let balls = sim.segments().len();
+        let tick = sim.world().thermostat().map_or(tick, |bath| min(tick, 1.0 / bath.rate));
+        let balls = sim.segments().len().max(1);
         let gained = event.time
             - std::mem::replace(self, Self { since: event.time, ..Self::default() }).since;
         if gained * PER_TICK * balls as f64 >= f64::from(WINDOW) * tick {

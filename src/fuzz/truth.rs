@@ -163,7 +163,7 @@ impl Change {
             Self::Drift => {
                 let has_frame = world.space().has_slate()
                     || !(world.table.rails.is_empty()
-                        && world.obstacles().is_empty()
+                        && world.obstacles.list.is_empty()
                         && world.zones().is_empty())
                     || !(world.sandbox.formulas.is_empty() && world.commands.is_empty())
                     || field.speed_limit.or(field.cull_radius).is_some()
@@ -195,7 +195,12 @@ pub fn check(subject: &impl Subject, world: &World) -> Result<u64, Failure> {
     let feels_heat = world.sandbox.heats()
         && (!world.sandbox.formulas.is_empty()
             || world.balls.iter().any(|ball| ball.material().melting.is_some()));
-    let Some(run) = Run::of(subject, world).filter(|_| !feels_heat) else { return Ok(0) };
+    // A twin draws other random numbers from a heat bath.
+    let is_bathed =
+        world.thermostat().is_some() || world.obstacles().iter().any(|own| own.kt.is_some());
+    let Some(run) = Run::of(subject, world).filter(|_| !(feels_heat || is_bathed)) else {
+        return Ok(0);
+    };
     let count = world.balls.len();
     let Some(own) = run.velocities(subject, world, count, ZERO) else { return Ok(0) };
     let difference = |other: &World, drift| {

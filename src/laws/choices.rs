@@ -10,7 +10,7 @@ impl MotionModel {
     pub(crate) fn has_cloth(self) -> bool {
         match self {
             Self::Cloth => true,
-            Self::Free => false,
+            Self::Free | Self::Floating => false,
         }
     }
 }

@@ -29,7 +29,9 @@ fn rolling_spin(radius: f64, velocity: Vec3) -> Vec3 {
 /// The kind of motion that a ball is in.
 #[inline]
 pub fn state(ball: &Ball, motion: &Motion) -> MotionState {
-    if motion.position.z > ball.radius || motion.velocity.z != 0.0 {
+    if (motion.position.z > ball.radius || motion.velocity.z != 0.0)
+        && !ball.physics.motion_model.floats()
+    {
         return MotionState::Airborne;
     }
     let speed_squared = motion.velocity.norm_squared();
@@ -127,7 +129,7 @@ pub fn friction(physics: &Physics) -> f64 {
 #[inline]
 pub fn support(radius: f64, height: f64) -> f64 {
     const FADE: f64 = 0.25;
-    (1.0 - (height - radius) / (FADE * radius)).clamp(0.0, 1.0)
+    (1.0 - (height - radius) / (FADE * crate::math::max(radius, f64::MIN_POSITIVE))).clamp(0.0, 1.0)
 }
 
 /// The share of a downward kick that the cloth absorbs without a rebound. `steepness` is the sine of the
@@ -136,7 +138,7 @@ pub fn support(radius: f64, height: f64) -> f64 {
 #[inline]
 pub fn absorption(ball: &Ball, height: f64, steepness: f64) -> f64 {
     const STEEP: f64 = 0.1;
-    if ball.physics.e_slate == 1.0 {
+    if ball.physics.e_slate == 1.0 || ball.physics.motion_model.floats() {
         return 0.0;
     }
     support(ball.radius, height) * (2.0 - 2.0 * steepness / STEEP).clamp(0.0, 1.0)

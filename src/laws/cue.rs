@@ -31,7 +31,9 @@ pub fn strike(ball: &Ball, motion: &mut Motion, strike: &Strike) {
     let closing = strike.speed * along
         - motion.velocity.dot(&direction)
         - ball.radius * motion.spin.dot(&lever);
-    let mobility = 1.0 + along * along * ball.mass / strike.cue_mass + 2.5 * lever.norm_squared();
+    let mobility = 1.0
+        + along * along * ball.mass / strike.cue_mass
+        + ball.turning_yield() * lever.norm_squared();
     let kick = (1.0 + strike.e_tip) * max(0.0, closing) / mobility;
 
     let squirts = ball.physics.cue_model.has_tip() && strike.end_mass > 0.0;
@@ -41,7 +43,7 @@ pub fn strike(ball: &Ball, motion: &mut Motion, strike: &Strike) {
     let squirted =
         Vec3::new(push.x * turn.x - push.y * turn.y, push.x * turn.y + push.y * turn.x, push.z);
     let budget = ball.energy(motion) + 0.5 * strike.cue_mass * strike.speed * strike.speed;
-    motion.spin += lever * (2.5 * kick / ball.radius);
+    motion.spin += lever * (ball.turning_yield() * kick / ball.lever());
     // Turning the kick of a ball that already moves can add energy. It may not add more than the cue had.
     let affordable =
         ball.energy(&Motion { velocity: motion.velocity + squirted, ..*motion }) <= budget;

@@ -8,6 +8,8 @@ pub mod cue;
 pub mod cushion;
 pub mod fracture;
 pub mod heat;
+pub mod merger;
+pub mod restitution;
 
 use crate::math::Vec3;
 use crate::model::{Ball, Ending, Motion, MotionState, Strike};
@@ -42,6 +44,8 @@ pub struct Impact {
     pub restitution: f64,
     /// The pair's coefficient of friction.
     pub friction: f64,
+    /// The share of their slip that the surfaces throw back, if friction can.
+    pub e_tangential: f64,
 }
 
 /// Motion models, state determination and impact laws.

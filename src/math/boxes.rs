@@ -1,27 +1,27 @@
-//! Horizontal boxes, and a tree of them.
+//! Boxes, and a tree of them.
 
 use super::{Vec3, max, min};
 
-/// A horizontal box.
+/// A box along the first `D` axes. With two, it holds every height.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds {
-    pub low: [f64; 2],
-    pub high: [f64; 2],
+pub struct Bounds<const D: usize = 2> {
+    pub low: [f64; D],
+    pub high: [f64; D],
 }
 
-impl Bounds {
+impl<const D: usize> Bounds<D> {
     /// Overlaps nothing.
-    pub const EMPTY: Self = Self { low: [f64::INFINITY; 2], high: [f64::NEG_INFINITY; 2] };
-
+    pub const EMPTY: Self = Self { low: [f64::INFINITY; D], high: [f64::NEG_INFINITY; D] };
     /// Overlaps everything but [`Bounds::EMPTY`].
-    pub const ALL: Self = Self { low: [f64::MIN; 2], high: [f64::MAX; 2] };
+    pub const ALL: Self = Self { low: [f64::MIN; D], high: [f64::MAX; D] };
 
     /// Everything within `margin` of `point`.
     #[inline]
     pub fn around(point: Vec3, margin: f64) -> Self {
+        use std::array::from_fn;
         Self {
-            low: [point.x - margin, point.y - margin],
-            high: [point.x + margin, point.y + margin],
+            low: from_fn(|axis| point[axis] - margin),
+            high: from_fn(|axis| point[axis] + margin),
         }
     }
 
@@ -29,19 +29,48 @@ impl Bounds {
     #[must_use]
     pub fn with(self, other: Self) -> Self {
         Self {
-            low: [0, 1].map(|axis| min(self.low[axis], other.low[axis])),
-            high: [0, 1].map(|axis| max(self.high[axis], other.high[axis])),
+            low: std::array::from_fn(|axis| min(self.low[axis], other.low[axis])),
+            high: std::array::from_fn(|axis| max(self.high[axis], other.high[axis])),
         }
     }
 
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        (self.low[0] <= other.high[0])
-            & (other.low[0] <= self.high[0])
-            & (self.low[1] <= other.high[1])
-            & (other.low[1] <= self.high[1])
+        (0..D).fold(true, |all, k| {
+            all & (self.low[k] <= other.high[k]) & (other.low[k] <= self.high[k])
+        })
     }
 
+    /// The same box along `E` axes. It has no end along one that it lacked.
+    #[inline]
+    pub fn along<const E: usize>(&self) -> Bounds<E> {
+        Bounds {
+            low: std::array::from_fn(|axis| self.low.get(axis).copied().unwrap_or(f64::MIN)),
+            high: std::array::from_fn(|axis| self.high.get(axis).copied().unwrap_or(f64::MAX)),
+        }
+    }
+
+    /// Its length along each axis.
+    #[inline]
+    pub fn size(&self) -> [f64; D] {
+        std::array::from_fn(|axis| self.high[axis] - self.low[axis])
+    }
+
+    /// The distance between opposite corners, along the first so many `axes`.
+    pub fn diagonal(&self, axes: usize) -> f64 {
+        self.size().iter().take(axes).map(|side| side * side).sum::<f64>().sqrt()
+    }
+
+    /// The vector from its nearest point to `point`; zero inside.
+    #[inline]
+    pub fn offset(&self, point: Vec3) -> Vec3 {
+        let beyond =
+            |axis: usize| point[axis] - max(self.low[axis], min(point[axis], self.high[axis]));
+        Vec3::new(beyond(0), beyond(1), if D > 2 { beyond(D - 1) } else { 0.0 })
+    }
+}
+
+impl Bounds {
     /// Whether any of it lies where `normal·p ≤ offset`.
     #[inline]
     pub fn reaches(&self, normal: Vec3, offset: f64) -> bool {
@@ -51,44 +80,36 @@ impl Bounds {
         least(0) + least(1) <= offset
     }
 
-    /// Whether it lies strictly inside the rectangle from the origin to `size`, grown by `margin`.
+    /// Whether it lies strictly inside `outer`, grown by `margin`.
     #[inline]
-    pub fn inside(&self, size: [f64; 2], margin: f64) -> bool {
-        (self.low[0] > -margin)
-            & (self.low[1] > -margin)
-            & (self.high[0] < size[0] + margin)
-            & (self.high[1] < size[1] + margin)
-    }
-
-    /// The horizontal vector from its nearest point to `point`; zero inside.
-    #[inline]
-    pub fn offset(&self, point: Vec3) -> Vec3 {
-        let beyond =
-            |axis: usize| point[axis] - max(self.low[axis], min(point[axis], self.high[axis]));
-        Vec3::new(beyond(0), beyond(1), 0.0)
+    pub fn inside(&self, outer: &Self, margin: f64) -> bool {
+        (self.low[0] > outer.low[0] - margin)
+            & (self.low[1] > outer.low[1] - margin)
+            & (self.high[0] < outer.high[0] + margin)
+            & (self.high[1] < outer.high[1] + margin)
     }
 }
 
 /// A balanced tree of boxes around items.
 #[derive(Clone, Debug, PartialEq)]
-pub struct BoxTree<T> {
+pub struct BoxTree<T, const D: usize = 2> {
     /// In the order of the leaves.
     items: Vec<T>,
     /// Box `i` holds a run of items, whose halves are in boxes `2i + 1` and `2i + 2` unless it is a leaf.
-    boxes: Vec<Bounds>,
+    boxes: Vec<Bounds<D>>,
     /// The most items in a leaf.
     leaf: usize,
 }
 
-impl<T> Default for BoxTree<T> {
+impl<T, const D: usize> Default for BoxTree<T, D> {
     fn default() -> Self {
         Self::new(Vec::new(), 1, |_| Bounds::EMPTY)
     }
 }
 
-impl<T> BoxTree<T> {
+impl<T, const D: usize> BoxTree<T, D> {
     /// A tree with up to `leaf` items in each of its smallest boxes.
-    pub fn new(mut items: Vec<T>, leaf: usize, bounds: impl Fn(&T) -> Bounds) -> Self {
+    pub fn new(mut items: Vec<T>, leaf: usize, bounds: impl Fn(&T) -> Bounds<D>) -> Self {
         let mut boxes = vec![Bounds::EMPTY; 2 * items.len().div_ceil(leaf).next_power_of_two() - 1];
         Self::split(&mut items, leaf, &bounds, &mut boxes, 0);
         Self { items, boxes, leaf }
@@ -97,14 +118,16 @@ impl<T> BoxTree<T> {
     fn split(
         items: &mut [T],
         leaf: usize,
-        bounds: &impl Fn(&T) -> Bounds,
-        boxes: &mut [Bounds],
+        bounds: &impl Fn(&T) -> Bounds<D>,
+        boxes: &mut [Bounds<D>],
         node: usize,
     ) {
         let whole = items.iter().fold(Bounds::EMPTY, |whole, item| whole.with(bounds(item)));
         boxes[node] = whole;
         if items.len() > leaf {
-            let axis = usize::from(whole.high[1] - whole.low[1] > whole.high[0] - whole.low[0]);
+            let size = whole.size();
+            let axis = (1..D)
+                .fold(0, |longest, axis| if size[axis] > size[longest] { axis } else { longest });
             let middle = |item: &T| bounds(item).low[axis] + bounds(item).high[axis];
             let half = items.len() / 2;
             items.select_nth_unstable_by(half, |a, b| middle(a).total_cmp(&middle(b)));
@@ -125,7 +148,7 @@ impl<T> BoxTree<T> {
     pub fn search(
         &self,
         mut wanted: f64,
-        score: impl Fn(&Bounds, f64) -> f64,
+        score: impl Fn(&Bounds<D>, f64) -> f64,
         mut visit: impl FnMut(&T) -> f64,
     ) {
         if self.items.is_empty() {
@@ -153,8 +176,9 @@ impl<T> BoxTree<T> {
 
     /// Visits the items of every leaf that overlaps `region`.
     #[inline]
-    pub fn for_each_in(&self, region: &Bounds, mut visit: impl FnMut(&T)) {
-        let score = |bounds: &Bounds, _| if bounds.overlaps(region) { 0.0 } else { f64::INFINITY };
+    pub fn for_each_in(&self, region: &Bounds<D>, mut visit: impl FnMut(&T)) {
+        let score =
+            |bounds: &Bounds<D>, _| if bounds.overlaps(region) { 0.0 } else { f64::INFINITY };
         self.search(0.0, score, |item| {
             visit(item);
             0.0

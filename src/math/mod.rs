@@ -84,3 +84,16 @@ pub fn level([x, y]: [f64; 2]) -> Vec3 {
 pub fn planar(point: Vec3) -> [f64; 2] {
     [point.x, point.y]
 }
+
+/// The first `D` coordinates of a point.
+#[inline(always)]
+pub fn leading<const D: usize>(point: Vec3) -> [f64; D] {
+    std::array::from_fn(|axis| point[axis])
+}
+
+/// The point with these coordinates, and zero for any that is missing.
+#[inline(always)]
+pub fn padded(coordinates: &[f64]) -> Vec3 {
+    let part = |axis: usize| coordinates.get(axis).copied().unwrap_or(0.0);
+    Vec3::new(part(0), part(1), part(2))
+}

@@ -36,6 +36,18 @@ impl Random {
         radius * libm::cos(std::f64::consts::TAU * self.unit())
     }
 
+    /// A vector whose components along the first so many `axes` are [`normal`](Self::normal).
+    pub fn gaussian(&mut self, axes: usize) -> super::Vec3 {
+        let mut vector = super::ZERO;
+        vector.iter_mut().take(axes).for_each(|part| *part = self.normal());
+        vector
+    }
+
+    /// Exponential, with mean 1.
+    pub fn exponential(&mut self) -> f64 {
+        -libm::log(1.0 - self.unit())
+    }
+
     /// Puts `items` in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {

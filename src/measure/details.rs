@@ -3,7 +3,7 @@
 use crate::engine::Simulation;
 use crate::math::boxes::Bounds;
 use crate::math::{UP, Vec3};
-use crate::model::{Ball, Event, Motion, Partner, Segment, Segments, World};
+use crate::model::{Event, Motion, Partner, Segment, Segments, StateView, World};
 
 /// Where a ball touches another, a wall or the slate.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,13 +16,14 @@ pub struct Touch {
 }
 
 impl Touch {
-    /// `None` unless the event names something solid. `position` gives each ball's centre at its time.
+    /// `None` unless the event names something solid. `position` gives each ball's centre at its time, and the `view` the rest.
     pub(crate) fn of(
         event: &Event,
         world: &World,
-        balls: &[Ball],
+        view: &StateView,
         position: impl Fn(usize) -> Vec3,
     ) -> Option<Self> {
+        let balls = view.balls;
         let (index, space) = (event.ball? as usize, world.space());
         let (ball, centre) = (balls.get(index)?, position(index));
         let normal = match event.partner? {
@@ -30,11 +31,14 @@ impl Touch {
                 let reach = ball.radius + balls.get(other as usize)?.radius;
                 let mut apart = space.separation(centre, position(other as usize));
                 if apart.norm() > 2.0 * reach {
-                    let holds = |zone: &Bounds| zone.overlaps(&Bounds::around(centre, ball.radius));
+                    let holds =
+                        |zone: &Bounds<3>| zone.overlaps(&Bounds::around(centre, ball.radius));
                     let seam = world.seams().into_iter().find(holds);
-                    let period =
-                        seam.map(|Bounds { low, high }| [high[0] - low[0], high[1] - low[1]]);
-                    apart = space.with_period(period).nearest_image(apart);
+                    let period = seam
+                        .map(|Bounds { low, high }| [0, 1, 2].map(|axis| high[axis] - low[axis]));
+                    apart = period
+                        .map_or(space, |period| space.with_period(period))
+                        .nearest_image(apart);
                 }
                 apart.try_normalize(0.0)?
             }
@@ -42,7 +46,10 @@ impl Touch {
                 world.table.rails.get(rail as usize)?.distance(centre, space.rail_height(ball)).1
             }
             Partner::Edge(edge) => {
-                world.obstacles.edges.get(edge as usize)?.distance(space.wrap(centre)).1
+                let edge = world.obstacles.edges.get(edge as usize)?;
+                let offset =
+                    view.drives.offset_of(&world.obstacles, edge.obstacle as usize, event.time);
+                edge.solid.distance(space.wrap(centre) - offset).1
             }
             Partner::Slate => UP,
             Partner::Pocket(_) | Partner::Zone(_) | Partner::Bond(_) => return None,
@@ -106,16 +113,17 @@ impl Witness {
 
     /// Takes the event that `sim` has just returned.
     pub fn observe(&mut self, sim: &Simulation, event: &Event) -> Details {
-        self.feed(event, sim.started().iter().copied(), (sim.balls(), sim.segments()))
+        self.feed(event, sim.started().iter().copied(), &sim.view())
     }
 
-    /// Takes an event, which has `started` some balls on their `segments`.
+    /// Takes an event, which has `started` some balls on the segments that they have in this `view`.
     pub(crate) fn feed(
         &mut self,
         event: &Event,
         started: impl Iterator<Item = u32>,
-        (balls, segments): (&[Ball], &Segments),
+        view: &StateView,
     ) -> Details {
+        let segments = view.segments;
         self.former.extend((self.former.len()..segments.len()).map(|ball| segments.of(ball)));
         self.started.extend(started);
         let motion = |segment: Segment| {
@@ -123,7 +131,7 @@ impl Witness {
             Motion { position: self.world.space().wrap(motion.position), ..motion }
         };
         let details = Details {
-            touch: Touch::of(event, &self.world, balls, |ball| {
+            touch: Touch::of(event, &self.world, view, |ball| {
                 segments.of(ball).position_at(event.time)
             }),
             before: event.balls().map(|ball| motion(self.former[ball])).collect(),

@@ -6,33 +6,34 @@
 use super::{Measurement, Touch};
 use crate::audit::{Census, Couple};
 use crate::field::{bonds, soft};
-use crate::math::{Vec3, ZERO, flat};
-use crate::model::{Event, EventKind, Partner, Segments};
+use crate::math::{Vec3, ZERO};
+use crate::model::{Drives, Edges, Event, EventKind, Form, Partner, StateView};
+use nalgebra::Matrix3;
 
 /// Segments do not tell the forces of held contacts. So there is no stress if balls were held for over this share
 /// of their time.
 const MOST_HELD: f64 = 0.01;
 
-/// The xx, yy and xy parts of the symmetric product of two level vectors.
-fn dyad(a: Vec3, b: Vec3) -> Vec3 {
-    Vec3::new(a.x * b.x, a.y * b.y, 0.5 * (a.x * b.y + a.y * b.x))
+/// The symmetric product of two vectors.
+fn dyad(a: Vec3, b: Vec3) -> Matrix3<f64> {
+    Matrix3::from_fn(|row, column| 0.5 * (a[row] * b[column] + a[column] * b[row]))
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Interval {
-    start: f64,
+    pub start: f64,
     /// Over time: of the number of balls in play and of those held, of their mass, of their momentum, and of its
     /// flux.
     balls: f64,
     held: f64,
     mass: f64,
     momentum: Vec3,
-    flux: Vec3,
+    flux: Matrix3<f64>,
     /// The balls' impacts with each other, counted once for each ball.
     impacts: f64,
     /// The impulses of all impacts, times their distances.
-    virial: Vec3,
-    /// The impulse on the rails.
+    virial: Matrix3<f64>,
+    /// The impulse on the sides of the box.
     rails: f64,
 }
 
@@ -47,7 +48,8 @@ impl Interval {
             return;
         };
         let (from, ball) = (segment.start.max(self.start), &census.balls[index]);
-        let [first, last] = [from, time].map(|time| flat(segment.velocity_at(time)));
+        let [first, last] =
+            [from, time].map(|time| census.world.space().along_axes(segment.velocity_at(time)));
         let weight = if ball.pinned { 0.0 } else { ball.mass * (time - from) };
         self.balls += time - from;
         self.held += if segment.held { time - from } else { 0.0 };
@@ -56,18 +58,26 @@ impl Interval {
         self.flux += (dyad(first, first) + dyad(first, last) + dyad(last, last)) * (weight / 3.0);
     }
 
-    /// Adds an event, if it is an impact. The balls are on `segments` after it, and `census` may be behind.
-    pub fn add_impact(&mut self, census: &Census, event: &Event, segments: &Segments) {
+    /// Adds an event, if it is an impact. The `view` is of just after it, and `census` may be behind.
+    pub fn add_impact(&mut self, census: &Census, event: &Event, view: &StateView) {
+        let (segments, obstacles) = (view.segments, view.obstacles);
         match (event.kind, event.partner) {
             (EventKind::BallBall, _) => self.impacts += 2.0,
             (EventKind::Cushion, Some(Partner::Rail(_))) => self.rails += event.impulse,
+            (EventKind::Cushion, Some(Partner::Edge(edge)))
+                if obstacles.edges.get(edge as usize).is_some()
+                    && matches!(obstacles.owner(edge).form, Form::Sides(_)) =>
+            {
+                self.rails += event.impulse
+            }
             (EventKind::Cushion, _) => {}
             _ => return,
         }
-        let position = |ball: usize| segments.of(ball).position_at(event.time);
-        let (Some(Touch { normal, .. }), Some(ball)) =
-            (Touch::of(event, &census.world, &census.balls, position), event.balls().next())
-        else {
+
+        let (Some(Touch { normal, .. }), Some(ball)) = (
+            Touch::of(event, &census.world, view, |ball| segments.of(ball).position_at(event.time)),
+            event.balls().next(),
+        ) else {
             return;
         };
         // An event gives the impulse along its normal. That of friction shows only where the impact is a lone one.
@@ -76,29 +86,46 @@ impl Interval {
         let is_lone = event.contacts == 1 && event.remaining == 0 && change != ZERO;
         let impulse =
             if is_lone { change * census.balls[ball].mass } else { normal * event.impulse };
-        let distance: f64 = event.balls().map(|ball| census.balls[ball].radius).sum();
+        let distance: f64 = event.balls().map(|ball| view.balls[ball].radius).sum();
         self.virial += dyad(normal * distance, impulse);
     }
 
     /// Ends it at `time`.
-    pub fn measure(mut self, census: &Census, time: f64) -> Measurement {
+    pub fn measure(mut self, census: &Census, drives: &Drives, time: f64) -> Measurement {
         (0..census.balls.len()).for_each(|index| self.add_flight(census, index, time));
-        let (table, span) = (&census.world.table, time - self.start);
-        let size = table.size.filter(|_| span > 0.0);
-        // In a closed box a net motion presses on the walls like any other.
-        let is_flow = table.periodic && self.mass > 0.0;
-        let flow = if is_flow { dyad(self.momentum, self.momentum) / self.mass } else { ZERO };
-        let stress = size.map(|[x, y]| {
-            ((self.flux - flow + self.virial) / span + lasting_virial(census, time)) / (x * y)
+        let (world, span) = (&census.world, time - self.start);
+        let (axes, table) = (world.space().axes(), &world.table);
+        let has_edges =
+            |kind: Edges| table.edges[..axes].iter().filter(|&&own| own == kind).count();
+        let sides = drives.box_at(&world.obstacles, table, time - 0.5 * span).size();
+        let room = Some(sides[..axes].iter().product::<f64>())
+            .filter(|_| span > 0.0 && has_edges(Edges::Open) == 0);
+        // Between walls a net motion presses on them like any other.
+        let drift = self.momentum.zip_map(&table.periods().into(), |own, period: f64| {
+            if period.is_finite() { own } else { 0.0 }
         });
-        let on_rails = size.map(|[x, y]| self.rails / (span * 2.0 * (x + y)));
+        let flow = if self.mass > 0.0 { dyad(drift, drift) / self.mass } else { Matrix3::zeros() };
+        let stress = room.map(|room| {
+            ((self.flux - flow + self.virial) / span + lasting_virial(census, time)) / room
+        });
+        let on_walls = |room: f64| {
+            self.rails
+                / (span * table.walled_sides().map(|side| room / sides[side.axis()]).sum::<f64>())
+        };
+        let parts = |places: [(usize, usize); 3]| {
+            stress
+                .filter(|_| self.held <= MOST_HELD * self.balls)
+                .map(|stress| places.map(|place| stress[place]))
+        };
         Measurement {
-            pressure: if table.periodic {
-                stress.map(|stress| 0.5 * (stress.x + stress.y))
-            } else {
-                on_rails
+            pressure: match has_edges(Edges::Cushions) {
+                0 => stress.map(|stress| {
+                    (0..axes).map(|axis| stress[(axis, axis)]).sum::<f64>() / axes as f64
+                }),
+                _ => room.map(on_walls),
             },
-            stress: stress.filter(|_| self.held <= MOST_HELD * self.balls).map(Into::into),
+            stress: parts([(0, 0), (1, 1), (0, 1)]),
+            stress_z: parts([(2, 2), (0, 2), (1, 2)]).filter(|_| axes == 3),
             collision_rate: (self.balls > 0.0).then(|| self.impacts / self.balls),
             ..Measurement::at(census, time)
         }
@@ -106,9 +133,9 @@ impl Interval {
 }
 
 /// The sum of separation times elastic force over bonds and soft contacts.
-fn lasting_virial(census: &Census, time: f64) -> Vec3 {
-    let bonds = census.bonds(time).map(|(_, bond, Couple { apart, .. })| {
-        dyad(apart, bonds::pull(bond, flat(apart), ZERO, time).force)
+fn lasting_virial(census: &Census, time: f64) -> Matrix3<f64> {
+    let bonds = census.bonds(time).map(|(_, bond, Couple { apart, span, .. })| {
+        dyad(apart, bonds::pull(bond, span[0], ZERO, time).force)
     });
     let presses = census.presses(time).into_iter().map(|couple| {
         let overlap = census.overlap(&couple);

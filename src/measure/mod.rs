@@ -20,15 +20,17 @@ mod interval;
 mod meter;
 mod structure;
 mod unwrapping;
+mod walls;
 
 pub use details::{Details, Touch, Witness};
 pub use meter::Meter;
 pub use structure::RadialDistribution;
 pub use unwrapping::Unwrapper;
+pub use walls::WallLoad;
 
 use crate::audit::Census;
 use crate::engine::Simulation;
-use crate::math::{Vec3, ZERO, flat};
+use crate::math::{Vec3, ZERO};
 
 /// Sums over the balls in play at one instant, and rates over the interval before it. Units are SI.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -42,7 +44,7 @@ pub struct Measurement {
     pub kinetic: f64,
     /// The energy of their spin.
     pub spin: f64,
-    /// The energy of height, of the uniform field (from the origin, and not in a periodic box), of pair
+    /// The energy of height, of the uniform field (from the origin, and not along a periodic axis), of pair
     /// forces, of bonds and of soft contacts.
     pub potential: f64,
     /// The heat that they hold above absolute zero, in a world where temperatures change. Otherwise zero.
@@ -51,15 +53,28 @@ pub struct Measurement {
     pub momentum: Vec3,
     /// About the vertical through the origin, spin included.
     pub angular_momentum: f64,
-    /// The mean force on a unit length, in N/m: from impacts on the rails, or in a periodic box from the
-    /// virial. `None` in open space, and at the start.
+    /// The mean force on a unit length in N/m, or in three dimensions on a unit area in Pa: from impacts on the
+    /// sides of the box, or in one that is periodic along every axis from the virial. `None` in open space, and at the start.
     pub pressure: Option<f64>,
     /// The impacts with other balls that a ball had each second, on average. `None` at the start.
     pub collision_rate: Option<f64>,
-    /// The xx, yy and xy parts of the mean stress in the box, in N/m. Compression is positive, so that the first
+    /// The xx, yy and xy parts of the mean stress in the box, in the units of pressure. Compression is positive, so that the first
     /// two are the pressure in a fluid. `None` in open space, at the start, and while rigid balls rest on each other.
     #[serde(default)]
     pub stress: Option<[f64; 3]>,
+    /// In three dimensions, its zz, xz and yz parts.
+    #[serde(default)]
+    pub stress_z: Option<[f64; 3]>,
+}
+
+/// A measurement, with the load on each wall that can move.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct Reading {
+    /// Of the balls.
+    pub measurement: Measurement,
+    /// In the order of the world's obstacles.
+    pub walls: Vec<WallLoad>,
 }
 
 impl Measurement {
@@ -73,42 +88,13 @@ impl Measurement {
         self.kinetic + self.spin + self.potential
     }
 
-    /// The names of [`Self::row`], as `--measure` and Python give them.
-    #[cfg(any(feature = "cli", feature = "python"))]
-    pub(crate) const COLUMNS: &str = "time,balls,kinetic,spin,potential,energy,heat,px,py,pz,angular_momentum,pressure,collision_rate,stress_xx,stress_yy,stress_xy";
-
-    /// Every number, with NaN for a rate that it lacks.
-    #[cfg(any(feature = "cli", feature = "python"))]
-    pub(crate) fn row(&self) -> [f64; 16] {
-        let Self { time, kinetic, spin, potential, heat, momentum: p, angular_momentum: l, .. } =
-            *self;
-        let [pressure, rate] =
-            [self.pressure, self.collision_rate].map(|rate| rate.unwrap_or(f64::NAN));
-        let [xx, yy, xy] = self.stress.unwrap_or([f64::NAN; 3]);
-        [
-            time,
-            self.balls as f64,
-            kinetic,
-            spin,
-            potential,
-            self.energy(),
-            heat,
-            p.x,
-            p.y,
-            p.z,
-            l,
-            pressure,
-            rate,
-            xx,
-            yy,
-            xy,
-        ]
-    }
-
     pub(crate) fn at(census: &Census, time: f64) -> Self {
         let world = &census.world;
+        let (space, uniform) = (world.space(), world.field.map_or(ZERO, |field| field.uniform));
         let uniform =
-            world.field.filter(|_| !world.table.periodic).map_or(ZERO, |field| flat(field.uniform));
+            space.along_axes(uniform).zip_map(&space.periods().into(), |pull, period: f64| {
+                if period.is_finite() { 0.0 } else { pull }
+            });
         let mut sum = Self { time, potential: census.mutual_energy(time), ..Self::default() };
         let heats = world.sandbox.heats();
         for index in census.in_play() {
@@ -125,6 +111,55 @@ impl Measurement {
             sum.angular_momentum += position.cross(&momentum).z + ball.inertia() * motion.spin.z;
         }
         sum
+    }
+}
+
+/// A reading as a row of a table, as `--measure` and Python give it.
+#[cfg(any(feature = "cli", feature = "python"))]
+impl Reading {
+    /// The simulation's present.
+    #[cfg(feature = "python")]
+    pub(crate) fn of(sim: &Simulation) -> Self {
+        let walls = walls::Walls::new(sim.view().drives, &Default::default(), 0.0).measure(
+            &sim.world().obstacles,
+            sim.time(),
+            0.0,
+        );
+        Self { measurement: Measurement::of(sim), walls }
+    }
+
+    pub(crate) fn columns(world: &crate::World) -> Vec<String> {
+        let always = "time balls kinetic spin potential energy heat px py pz angular_momentum pressure collision_rate stress_xx stress_yy stress_xy";
+        let upward = ["stress_zz", "stress_xz", "stress_yz"]
+            .into_iter()
+            .filter(|_| world.space().is_volume());
+        let walls = world.obstacles.movable.iter().flat_map(|&(index, _)| {
+            let id = world.obstacles.list[index as usize].name(index as usize);
+            ["x", "y", "z", "fx", "fy", "fz", "work"].map(|part| format!("wall_{id}_{part}"))
+        });
+        always.split(' ').chain(upward).map(String::from).chain(walls).collect()
+    }
+
+    /// Every number, with NaN for a rate that it lacks.
+    pub(crate) fn row(&self, world: &crate::World) -> Vec<f64> {
+        let own = &self.measurement;
+        let mut row = vec![
+            own.time,
+            own.balls as f64,
+            own.kinetic,
+            own.spin,
+            own.potential,
+            own.energy(),
+            own.heat,
+        ];
+        row.extend(own.momentum.iter().chain([&own.angular_momentum]));
+        row.extend([own.pressure, own.collision_rate].map(|rate| rate.unwrap_or(f64::NAN)));
+        let stresses = [own.stress, own.stress_z].into_iter().take(world.space().axes() - 1);
+        row.extend(stresses.flat_map(|parts| parts.unwrap_or([f64::NAN; 3])));
+        for WallLoad { offset, force, work, .. } in &self.walls {
+            row.extend(offset.iter().chain(&force.unwrap_or(Vec3::repeat(f64::NAN))).chain([work]));
+        }
+        row
     }
 }
 

@@ -1,7 +1,7 @@
 //! Positions without the jumps of a periodic box or zone, as a study of diffusion needs them.
 
 use crate::engine::Simulation;
-use crate::math::{Vec3, ZERO, flat};
+use crate::math::{Vec3, ZERO};
 use crate::model::{Command, Event, EventKind, Partner, Segment, Segments, Space, World};
 
 /// Follows each ball across every seam, from where it was in the box when this was made. Show it every later event.
@@ -60,8 +60,9 @@ impl Unwrapper {
         for ball in started {
             let ((former, offset), next) =
                 (&mut self.tracks[ball as usize], segments.of(ball as usize));
-            let jump =
-                flat(std::mem::replace(former, next).position_at(event.time) - next.position);
+            let jump = self.space.along_axes(
+                std::mem::replace(former, next).position_at(event.time) - next.position,
+            );
             *offset += match command {
                 Some(Command::Move { .. }) if event.ball == Some(ball) => ZERO,
                 _ if is_across_zone && event.ball == Some(ball) => jump,

@@ -17,8 +17,8 @@ use super::{Material, Motion, Physics, declare};
 macro_rules! with_properties {
     ($then:ident) => {
         $then! {
-            /// The radius of the ball.
-            radius = f64::NAN, positive(D::LENGTH).heading("r");
+            /// The radius of the ball. One with none is a point particle.
+            radius = f64::NAN, amount(D::LENGTH).heading("r");
             /// The mass of the ball. One with none is a test particle, which moves no other.
             mass = f64::NAN, amount(D::MASS).symbol("m").heading("m");
             /// The absolute temperature of the ball.
@@ -27,6 +27,8 @@ macro_rules! with_properties {
             charge = 0.0, signed(D::CHARGE).symbol("q").heading("q");
             /// The magnetic dipole moment of the ball, along z.
             moment = 0.0, signed(D::MOMENT);
+            /// How fast the radius grows, until the balls jam.
+            growth = 0.0, amount(D::SPEED);
         }
     };
 }
@@ -162,16 +164,52 @@ impl Ball {
         self.inertial_mass() * self.material().specific_heat
     }
 
-    /// The moment of inertia, 2mR²/5.
+    /// The moment of inertia: mR² times the `inertia_factor`, which is 2/5 for a uniform sphere.
     pub fn inertia(&self) -> f64 {
-        0.4 * self.mass * self.radius * self.radius
+        self.physics.inertia_factor * self.mass * self.radius * self.radius
+    }
+
+    /// The z of its centre where a position is given without one.
+    pub(crate) fn resting_height(&self) -> f64 {
+        if self.physics.motion_model.floats() { 0.0 } else { self.radius }
+    }
+
+    /// Whether it can spin, which neither a point nor a growing ball does.
+    #[inline]
+    pub(crate) fn turns(&self) -> bool {
+        self.radius > 0.0 && self.growth == 0.0
+    }
+
+    /// How much a tangential impulse changes the speed of its surface about its centre, for each unit by which it
+    /// changes that of the centre: 5/2 for a uniform sphere.
+    #[inline]
+    pub(crate) fn turning_yield(&self) -> f64 {
+        if self.turns() { 1.0 / self.physics.inertia_factor } else { 0.0 }
+    }
+
+    /// Its radius where that is divided by: for a point, one that is lost in rounding beside any other.
+    #[inline]
+    pub(crate) fn lever(&self) -> f64 {
+        crate::math::max(self.radius, 1e-100)
+    }
+
+    /// Whether it passes through others of its kind: it is a point, or one of an ensemble.
+    #[inline]
+    pub(crate) fn is_solitary(&self) -> bool {
+        self.radius == 0.0 || self.physics.ensemble
+    }
+
+    /// Its radius some seconds after that was last brought up to date.
+    #[inline]
+    pub(crate) fn radius_after(&self, span: f64) -> f64 {
+        if self.growth == 0.0 { self.radius } else { self.radius + self.growth * span }
     }
 
     /// The energy of motion, spin and height above the cloth, in joules.
     pub fn energy(&self, motion: &Motion) -> f64 {
         0.5 * self.mass * motion.velocity.norm_squared()
             + 0.5 * self.inertia() * motion.spin.norm_squared()
-            + self.mass * self.physics.gravity * (motion.position.z - self.radius)
+            + self.mass * self.physics.weight() * (motion.position.z - self.radius)
     }
 
     /// The height of the cushion's nose as this ball meets it.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::declare;
 
 declare! {
-    /// An elastic link between two centres, which acts in the plane. It goes when either ball does.
+    /// An elastic link between two centres, which on cloth ignores their heights. It goes when either ball does.
     /// Its numbers are in SI units.
     ///
     /// At a length `L`, with `x = L − rest`, its tension is

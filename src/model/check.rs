@@ -7,6 +7,9 @@ use crate::math::{Vec3, ZERO};
 /// The key at fault and what is wrong with it, if anything is.
 pub type Checked = Result<(), (&'static str, String)>;
 
+pub const GROWTH_AT_SEAMS: &str =
+    "balls cannot grow in a world with a periodic zone; use a periodic box";
+
 /// Where a number must lie. No range holds NaN or an infinity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Range {
@@ -86,9 +89,29 @@ pub fn ball(ball: &Ball, motion: &Motion) -> Checked {
     let yields = young.or(integrity).or(strength).is_some();
     if ball.mass != 0.0 {
         Range::Positive.check("mass", ball.mass)?;
-    } else if !ball.pinned && (ball.charge != 0.0 || ball.moment != 0.0 || yields) {
+    } else if integrity.or(strength).is_some()
+        || (!ball.pinned && (ball.charge != 0.0 || ball.moment != 0.0 || yields))
+    {
         let message = "a body of no mass is a test particle, and can have no charge or moment, and be neither soft nor breakable";
         return Err(("mass", message.into()));
+    }
+    if ball.radius != 0.0 {
+        Range::Positive.check("radius", ball.radius)?;
+    } else if yields || ball.growth != 0.0 {
+        let message = "a body of no radius is a point particle, and can neither grow, nor be soft or breakable";
+        return Err(("radius", message.into()));
+    }
+    if ball.growth != 0.0 && (ball.pinned || young.is_some()) {
+        return Err(("growth", "a ball that grows can be neither pinned nor soft".into()));
+    }
+    if ball.physics.merge && (ball.growth != 0.0 || young.is_some()) {
+        return Err(("merge", "a ball that merges can neither grow nor be soft".into()));
+    }
+    if !ball.turns() && motion.spin != ZERO {
+        return Err((
+            "spin",
+            "neither a point particle nor a growing ball can spin; remove its spin".into(),
+        ));
     }
     ball.physics.check_ranges()?;
     ball.material.as_deref().map_or(Ok(()), material)?;
@@ -107,6 +130,21 @@ pub fn on_cloth(ball: &Ball) -> Checked {
     if ball.mass == 0.0 && ball.physics.collisions {
         let message = "a ball on a table needs a mass; a test particle needs profile = \"simple2d\", or collisions = false";
         return Err(("mass", message.into()));
+    }
+    let needs_no_cloth = [
+        ("radius", "a radius of 0", ball.radius == 0.0),
+        ("growth", "growth", ball.growth != 0.0),
+        ("merge", "merge", ball.physics.merge),
+        ("inertia_factor", "inertia_factor", ball.physics.inertia_factor != 0.4),
+        ("e_tangential", "e_tangential", ball.physics.e_tangential != 0.0),
+    ];
+    if let Some((key, what, _)) = needs_no_cloth.into_iter().find(|&(.., is_used)| is_used) {
+        return Err((
+            key,
+            format!(
+                "{what} needs profile = \"simple2d\" or \"simple3d\"; the laws of cloth do not allow for it"
+            ),
+        ));
     }
     let (height, radius) = (ball.rail_height(), ball.radius);
     if height >= radius || !ball.physics.collisions {

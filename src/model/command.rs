@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use serde::{Deserialize, Serialize};
 
 use super::key::Declared;
-use super::{Ball, Motion, Parameter, check, declare};
+use super::{Ball, Motion, Parameter, WallMotion, check, declare};
 use crate::math::Vec3;
 
 declare! {
@@ -114,7 +114,7 @@ pub enum Command {
     Move {
         /// The ball.
         ball: String,
-        /// Its new centre. A height below its radius means on the cloth.
+        /// Its new centre. On cloth, a height below its radius means on the cloth.
         position: Vec3,
     },
     /// Take a ball out of the world.
@@ -131,6 +131,13 @@ pub enum Command {
         /// Its new value.
         value: f64,
     },
+    /// Give an obstacle that has a [`motion`](crate::Obstacle::motion) another, from where it now is.
+    MoveWall {
+        /// Its [name](crate::Obstacle::name).
+        wall: String,
+        /// Its new motion, whose time counts from now.
+        motion: WallMotion,
+    },
 }
 
 impl Command {
@@ -144,10 +151,11 @@ impl Command {
             Self::Add { ball, motion } => check::id(&ball.id).and(check::ball(ball, motion)),
             Self::Move { position, .. } => check::vector("position", *position),
             Self::Remove { .. } => Ok(()),
-            // A ball may have what a test particle cannot.
-            Self::Set { parameter: Parameter::Mass, value, .. } => {
-                super::check::Range::Positive.check("mass", *value)
+            // A ball may have what a test particle or a point cannot.
+            Self::Set { parameter: own @ (Parameter::Mass | Parameter::Radius), value, .. } => {
+                super::check::Range::Positive.check(own.name(), *value)
             }
+            Self::MoveWall { motion, .. } => motion.check_ranges(),
             Self::Set { parameter, value, .. } => parameter.key().check(*value),
         };
         checked.map_err(|(_, message)| message)

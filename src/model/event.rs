@@ -58,6 +58,13 @@ named! {
         Snap = "snap",
         /// A ball was removed, and fragments took its place.
         Shatter = "shatter",
+        /// A ball took in its partner, which was removed.
+        Merge = "merge",
+        /// A moving wall stopped, as it would have crushed what it pushes. With no partner, all growth stopped, as the
+        /// balls had jammed.
+        Stall = "stall",
+        /// The thermostat gave a ball a new velocity.
+        Thermostat = "thermostat",
     }
 }
 
@@ -74,7 +81,7 @@ pub enum Partner {
     Slate,
     /// The table's pocket with this index.
     Pocket(u32),
-    /// An edge of an obstacle. [`World::obstacle_of`](super::World::obstacle_of) says which obstacle.
+    /// A piece of an obstacle, or a side of a box in three dimensions. [`World::obstacle_of`](super::World::obstacle_of) says which obstacle.
     Edge(u32),
     /// The zone with this index.
     Zone(u32),

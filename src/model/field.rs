@@ -31,9 +31,8 @@ declare! {
         pub step: f64 = positive(D::TIME),
         /// Where no step is stated, the relative error allowed to a velocity between two ticks.
         pub accuracy: f64 = between(1e-12, 0.01),
-        /// An acceleration in the plane that every body feels alike.
-        pub uniform: Vec3 =
-            signed(D::ACCELERATION).written(Kind::List(List { level: true, ..List::PAIR })),
+        /// An acceleration that every body feels alike. It has a z only in simple3d.
+        pub uniform: Vec3 = signed(D::ACCELERATION),
         /// The opening angle of the Barnes-Hut tree. Zero sums every pair exactly.
         pub theta: f64 = between(0.0, 2.0),
         /// `constant·m₁m₂/r²`, which attracts.
@@ -110,7 +109,7 @@ impl Field {
 }
 
 declare! {
-    /// One force between every pair of bodies. It depends on their horizontal separation `r` alone.
+    /// One force between every pair of bodies. It depends on their separation `r` alone, which on cloth leaves out heights.
     #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
     #[non_exhaustive]
     pub struct PairForce {

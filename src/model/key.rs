@@ -97,6 +97,7 @@ impl List {
         wanted: "two corners, as in [[0, 0], [1, 1]]",
         ..Self::PAIR
     };
+    const CORNERS: Self = Self { of: &Kind::List(Self::POINT), ..Self::RECT };
     const POINTS: Self = Self {
         shortest: 1,
         longest: None,
@@ -231,7 +232,8 @@ data! {
     [f64; 2] => Kind::List(List::PAIR), |pair| *pair;
     Vec<f64> => Kind::List(List::POINT), |point| point.iter().copied();
     Vec3 => Kind::List(List { level: true, ..List::POINT }), |vector| vector.iter().copied();
-    [[f64; 2]; 2] => Kind::List(List::RECT), |corners| corners.concat();
+    [Vec<f64>; 2] => Kind::List(List::CORNERS), |corners| corners.concat();
+    Vec<super::Edges> => Kind::Several(&super::Edges::KIND);
     Vec<[f64; 2]> => Kind::List(List::POINTS), |points| points.iter().flatten().copied();
 }
 

@@ -1,18 +1,82 @@
-//! Fixed walls of any shape.
+//! Walls of any shape, as a scenario states them.
+
+use std::f64::consts::{PI, TAU};
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::boxes::{Bounds, BoxTree};
-use crate::math::{Vec3, flat, level, max, min};
+use super::physics::named;
+use super::solid::{Bow, Round, Solid};
+use super::{Table, WallMotion};
+use crate::math::{UP, Vec3, ZERO, heading, level};
 
-/// A fixed wall that no ball can clear: a line, a chain, a polygon or a circle.
+named! {
+    /// A side of the table's box.
+    Side {
+        /// At x = 0.
+        XMin = "x_min",
+        /// At the greatest x.
+        XMax = "x_max",
+        /// At y = 0.
+        YMin = "y_min",
+        /// At the greatest y.
+        YMax = "y_max",
+        /// At z = 0.
+        ZMin = "z_min",
+        /// At the greatest z.
+        ZMax = "z_max",
+    }
+}
+
+impl Side {
+    /// The axis that it ends: 0, 1 or 2.
+    pub fn axis(self) -> usize {
+        self as usize / 2
+    }
+
+    /// Whether it is the far side of its axis.
+    pub fn is_far(self) -> bool {
+        self as usize % 2 == 1
+    }
+}
+
+/// The shape of an [`Obstacle`]. Lengths are in metres.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Form {
+    /// Everything within the obstacle's radius of the path through its points, at every height.
+    Upright,
+    /// A thin piece of the circle about the obstacle's one point, at every height. It runs anticlockwise between two
+    /// angles, in radians from +x.
+    Arc([f64; 2]),
+    /// A sphere about this centre.
+    Sphere(Vec3),
+    /// A cylinder without ends.
+    Cylinder {
+        /// A point on its axis.
+        center: Vec3,
+        /// The direction of its axis.
+        axis: Vec3,
+    },
+    /// Everything behind a plane.
+    Plane {
+        /// A point on it.
+        center: Vec3,
+        /// The direction in which the balls are.
+        normal: Vec3,
+    },
+    /// These sides of the table's box, in place of their cushions.
+    Sides(Vec<Side>),
+}
+
+/// A wall that no ball can clear: a line, a chain, a polygon, a circle, or another [`Form`].
 ///
-/// It is everything within `radius` of the path through `points`. Edges have two sides, so a polygon
-/// can keep balls in as well as out. A circle is one point with a radius, and is solid.
+/// Edges have two sides, so a polygon can keep balls in as well as out. A circle is one point with a radius, and is
+/// solid unless it is `hollow`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Obstacle {
-    /// At least one, in metres.
+    /// In metres. An upright obstacle has at least one, an arc has its centre, and any other has none.
     pub points: Vec<[f64; 2]>,
     /// Whether the last point is joined to the first.
     pub closed: bool,
@@ -24,6 +88,16 @@ pub struct Obstacle {
     pub friction: Option<f64>,
     /// Red, green and blue.
     pub color: Option<[u8; 3]>,
+    /// Its shape.
+    pub form: Form,
+    /// Whether a circle, a sphere or a cylinder keeps balls in.
+    pub hollow: bool,
+    /// Its name, for commands and output.
+    pub id: Option<String>,
+    /// How it moves at first. Only an obstacle that has this can be moved by a command, and has its force measured.
+    pub motion: Option<WallMotion>,
+    /// If it is a hot wall, its temperature times Boltzmann's constant, in joules.
+    pub kt: Option<f64>,
 }
 
 impl Obstacle {
@@ -36,6 +110,11 @@ impl Obstacle {
             restitution: None,
             friction: None,
             color: None,
+            form: Form::Upright,
+            hollow: false,
+            id: None,
+            motion: None,
+            kt: None,
         }
     }
 
@@ -49,6 +128,57 @@ impl Obstacle {
         Self { radius, ..Self::chain([centre]) }
     }
 
+    /// A piece of a circle, anticlockwise between two `angles`.
+    pub fn arc(centre: [f64; 2], radius: f64, angles: [f64; 2]) -> Self {
+        Self { form: Form::Arc(angles), ..Self::circle(centre, radius) }
+    }
+
+    /// A solid sphere.
+    pub fn sphere(centre: impl Into<Vec3>, radius: f64) -> Self {
+        Self { radius, ..Self::of(Form::Sphere(centre.into())) }
+    }
+
+    /// A solid cylinder without ends, whose `axis` passes through `centre`.
+    pub fn cylinder(centre: impl Into<Vec3>, axis: impl Into<Vec3>, radius: f64) -> Self {
+        Self { radius, ..Self::of(Form::Cylinder { center: centre.into(), axis: axis.into() }) }
+    }
+
+    /// The plane through `point` that keeps balls on the side of its `normal`.
+    pub fn plane(point: impl Into<Vec3>, normal: impl Into<Vec3>) -> Self {
+        Self::of(Form::Plane { center: point.into(), normal: normal.into() })
+    }
+
+    /// Sides of the table's box, so that they can move together, or be hot, or have coefficients of their own.
+    pub fn sides(sides: impl Into<Vec<Side>>) -> Self {
+        Self::of(Form::Sides(sides.into()))
+    }
+
+    fn of(form: Form) -> Self {
+        Self { form, ..Self::chain([]) }
+    }
+
+    /// The same circle, sphere or cylinder, keeping balls in.
+    #[must_use]
+    pub fn hollowed(self) -> Self {
+        Self { hollow: true, ..self }
+    }
+
+    /// The same obstacle, in `motion`.
+    #[must_use]
+    pub fn moving(self, motion: WallMotion) -> Self {
+        Self { motion: Some(motion), ..self }
+    }
+
+    /// Its `id`, or else a name from its `index` among the world's obstacles, which counts from 1.
+    pub fn name(&self, index: usize) -> String {
+        self.id.clone().unwrap_or_else(|| format!("obstacle-{}", index + 1))
+    }
+
+    /// The sides of the box that it stands for.
+    pub(crate) fn sides_taken(&self) -> &[Side] {
+        if let Form::Sides(sides) = &self.form { sides } else { &[] }
+    }
+
     /// The ends of each edge, with z = 0. A lone point is an edge of no length.
     pub(crate) fn ends(&self) -> impl Iterator<Item = [Vec3; 2]> {
         let count = self.points.len();
@@ -56,87 +186,37 @@ impl Obstacle {
             if count == 1 || (self.closed && count > 2) { count } else { count.saturating_sub(1) };
         (0..edges).map(move |k| [k, (k + 1) % count].map(|k| level(self.points[k])))
     }
-}
 
-/// One convex piece of an obstacle: everything within `radius` of a line segment.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Edge {
-    pub ends: [Vec3; 2],
-    pub radius: f64,
-    /// Its obstacle's index.
-    pub obstacle: u32,
-}
-
-impl Edge {
-    /// The horizontal distance to `point`, and the direction in which it grows.
-    #[inline]
-    pub fn distance(&self, point: Vec3) -> (f64, Vec3) {
-        let [from, to] = self.ends;
-        let (along, start, end) = (to - from, flat(point) - from, flat(point) - to);
-        if start.dot(&along) > 0.0 && end.dot(&along) < 0.0 {
-            let normal = Vec3::new(-along.y, along.x, 0.0) / along.norm();
-            let side =
-                if start.norm_squared() < end.norm_squared() { start } else { end }.dot(&normal);
-            return (side.abs() - self.radius, normal * side.signum());
-        }
-        let spoke = if start.dot(&along) > 0.0 { end } else { start };
-        let length = spoke.norm();
-        (length - self.radius, spoke / length)
-    }
-
-    pub fn bounds(&self) -> Bounds {
-        let [a, b] = self.ends;
-        Bounds {
-            low: [0, 1].map(|k| min(a[k], b[k]) - self.radius),
-            high: [0, 1].map(|k| max(a[k], b[k]) + self.radius),
-        }
-    }
-}
-
-/// A world's obstacles, cut into edges and indexed.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Obstacles {
-    pub list: Vec<Obstacle>,
-    /// Obstacle by obstacle. In a periodic box, the eight surrounding images follow.
-    pub edges: Vec<Edge>,
-    /// Of the edges' indices.
-    pub tree: BoxTree<u32>,
-}
-
-impl Obstacles {
-    /// `period` is the size of a periodic box, within which every obstacle must lie.
-    pub fn new(list: Vec<Obstacle>, period: Option<[f64; 2]>) -> Self {
-        let [x, y] = period.unwrap_or_default();
-        let images = [0.0, -1.0, 1.0]
-            .into_iter()
-            .flat_map(|i| [0.0, -1.0, 1.0].map(|j| Vec3::new(i * x, j * y, 0.0)));
-        let mut edges = Vec::new();
-        for shift in images.take(if period.is_some() { 9 } else { 1 }) {
-            for (obstacle, shape) in (0..).zip(&list) {
-                edges.extend(shape.ends().map(|ends| Edge {
-                    ends: ends.map(|end| end + shift),
-                    radius: shape.radius,
-                    obstacle,
-                }));
+    /// Its pieces, on this `table`.
+    pub(crate) fn solids(&self, table: &Table) -> Vec<Solid> {
+        let radius = self.radius;
+        let first = self.points.first().copied().map_or(ZERO, level);
+        let round = |centre, axis| Round { centre, axis, radius };
+        let filled =
+            |round| vec![if self.hollow { Solid::Hollow(round) } else { Solid::Ball(round) }];
+        let unit = |vector: Vec3| (vector / crate::math::largest(vector)).normalize();
+        match self.form {
+            Form::Upright if self.hollow => filled(round(first, UP)),
+            Form::Upright => self.ends().map(|ends| Solid::Capsule { ends, radius }).collect(),
+            Form::Arc(angles) => {
+                let is_wide = sweep(angles) > PI;
+                vec![Solid::Arc(Bow {
+                    circle: round(first, UP),
+                    ends: angles.map(heading),
+                    is_wide,
+                })]
             }
+            Form::Sphere(centre) => filled(round(centre, ZERO)),
+            Form::Cylinder { center, axis } => filled(round(center, unit(axis))),
+            Form::Plane { center, normal } => {
+                vec![Solid::HalfSpace { point: center, normal: unit(normal) }]
+            }
+            Form::Sides(ref sides) => sides.iter().map(|&side| table.solid_of(side)).collect(),
         }
-        let tree = BoxTree::new((0..edges.len() as u32).collect(), 1, |&edge| {
-            edges[edge as usize].bounds()
-        });
-        Self { list, edges, tree }
     }
+}
 
-    /// Calls `visit` with each edge that may be within `reach` of `point`, in no particular order.
-    #[inline]
-    pub fn for_each_near(&self, point: Vec3, reach: f64, mut visit: impl FnMut(u32)) {
-        let wanted = reach * reach;
-        self.tree.search(
-            wanted,
-            |bounds, _| bounds.offset(point).norm_squared(),
-            |&edge| {
-                visit(edge);
-                wanted
-            },
-        );
-    }
+/// The angle of an arc, anticlockwise from the first of these `angles` to the second: more than 0, and up to a turn.
+pub(crate) fn sweep([from, to]: [f64; 2]) -> f64 {
+    to - from - TAU * (libm::ceil((to - from) / TAU) - 1.0)
 }

@@ -16,7 +16,7 @@ declare! {
         pub gravity: f64 = positive(D::ACCELERATION),
         /// Friction of a ball that slides on the cloth or lands on it.
         pub mu_sliding: f64 = between(0.0, 100.0),
-        /// Rolling resistance: of the cloth, or in a plane of each rough contact that bears a load.
+        /// Rolling resistance: of the cloth, or without cloth of each rough contact that bears a load.
         pub mu_rolling: f64 = between(0.0, 100.0),
         /// Vertical spin decays at 5·`mu_spinning`·`gravity` / 2R.
         pub mu_spinning: f64 = between(0.0, 100.0),
@@ -30,6 +30,13 @@ declare! {
         pub mu_cushion: f64 = between(0.0, 100.0),
         /// Restitution of the slate.
         pub e_slate: f64 = between(0.0, 1.0),
+        /// How much of their slip two rough surfaces throw back: 0 only stops it, and 1 reverses it.
+        pub e_tangential: f64 = between(0.0, 1.0),
+        /// The impact speed at which the restitutions have their stated values, where they depend on speed. Unset
+        /// ("auto" in a file), it is 0.077 mm/s for Bridges's law and 1 m/s for the viscoelastic one.
+        pub restitution_speed: Option<f64> = positive(D::SPEED).or_auto(),
+        /// The moment of inertia over mR²: 0.4 for a uniform sphere, 0.5 for a disc, and 1 for a ring.
+        pub inertia_factor: f64 = between(0.01, 1.0),
         /// The balls' Young's modulus in impacts that are shared by Hertz's law.
         pub impact_modulus: f64 = positive(D::PRESSURE),
         /// The height of the cushion's nose, in radii of the ball that meets it. Unset ("auto" in a file), it
@@ -41,6 +48,12 @@ declare! {
         pub hop: bool,
         /// Whether balls meet each other and the cushions at all.
         pub collisions: bool,
+        /// Whether a ball passes through others that have this too. It still meets walls, and the rest.
+        pub ensemble: bool,
+        /// Whether two balls that both have this become one when they collide.
+        pub merge: bool,
+        /// How restitution depends on the speed of an impact.
+        pub restitution_model: RestitutionModel,
         /// How a ball moves between events.
         pub motion_model: MotionModel,
         /// How two balls rebound.
@@ -69,8 +82,14 @@ impl Physics {
         cushion_height: None,
         cushion_ratio: None,
         impact_modulus: 5.84e9,
+        e_tangential: 0.0,
+        restitution_speed: None,
+        inertia_factor: 0.4,
         hop: true,
         collisions: true,
+        ensemble: false,
+        merge: false,
+        restitution_model: RestitutionModel::Constant,
         motion_model: MotionModel::Cloth,
         ball_model: BallModel::Frictional,
         impact_model: ImpactModel::Hertz,
@@ -103,6 +122,12 @@ impl Physics {
         cushion_model: CushionModel::Mathavan2010,
         ..Self::POOL
     };
+
+    /// The acceleration with which a ball falls to the slate or the plane. In free space there is none.
+    #[inline]
+    pub(crate) fn weight(&self) -> f64 {
+        if self.motion_model.floats() { 0.0 } else { self.gravity }
+    }
 
     /// Each number that is set, with its parameter.
     pub(crate) fn numbers(&self) -> impl Iterator<Item = (Parameter, f64)> + use<> {
@@ -177,6 +202,31 @@ named! {
         Cloth = "cloth",
         /// There is no cloth: it keeps its velocity and spin, unless it is in the air.
         Free = "free",
+        /// There is no slate either: it keeps its velocity and spin at any height.
+        Floating = "floating",
+    }
+}
+
+named! {
+    /// How restitution depends on the speed of an impact.
+    RestitutionModel {
+        /// It does not.
+        Constant = "constant",
+        /// Bridges, Hatzes and Lin (1984), for frosted ice: it falls as the speed to the power 0.234, and is at most 1.
+        Bridges = "bridges",
+        /// Hertz's force with the viscous damping of Brilliantov and others (1996): slow impacts are nearly elastic.
+        Viscoelastic = "viscoelastic",
+    }
+}
+
+impl MotionModel {
+    /// Whether a ball has no slate or plane to lie on.
+    #[inline]
+    pub(crate) fn floats(self) -> bool {
+        match self {
+            Self::Floating => true,
+            Self::Cloth | Self::Free => false,
+        }
     }
 }
 
@@ -261,6 +311,8 @@ named! {
         Mass = "mass",
         /// [`Ball::radius`](super::Ball::radius).
         Radius = "radius",
+        /// [`Ball::growth`](super::Ball::growth).
+        Growth = "growth",
     }
 }
 
@@ -274,7 +326,7 @@ impl Parameter {
         keys.find(|key| key.name == self.name()).expect("every parameter is a key")
     }
 
-    /// Sets the parameter in `physics` to a finite value, which always takes effect. Mass and radius belong
+    /// Sets the parameter in `physics` to a finite value, which always takes effect. Mass, radius and growth belong
     /// to a ball, and change nothing here.
     pub(crate) fn set(self, physics: &mut Physics, value: f64) {
         physics.make_way_for(self);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bond, FormulaField, Zone, declare};
+use super::{Bond, FormulaField, Thermostat, Zone, declare};
 
 /// A world's optional parts.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,6 +12,7 @@ pub struct Sandbox {
     pub formulas: Vec<FormulaField>,
     /// If present, losses become heat.
     pub thermal: Option<Thermal>,
+    pub thermostat: Option<Thermostat>,
     /// Present if any ball can shatter.
     pub fracture: Option<Fracture>,
     /// Whether any ball is soft, or has a strength against tides. Only then may one such be added.

@@ -92,7 +92,7 @@ pub struct Segment {
     pub spin: Vec3,
     /// Constant, but the decaying vertical spin of a ball that is not held stops at zero.
     pub spin_rate: Vec3,
-    /// The level acceleration that fields give the ball. With friction and contacts, and gravity in the
+    /// The acceleration that fields give the ball. With friction and contacts, and gravity in the
     /// pool profile, it makes up `acceleration`.
     pub field: Vec3,
     /// The kind of motion.

@@ -35,7 +35,7 @@ impl Settings {
         }
     }
 
-    /// For a planar world whose moving balls have a typical `speed`.
+    /// For a world without cloth whose moving balls have a typical `speed`.
     pub(crate) fn in_plane(smallest_radius: f64, speed: f64) -> Self {
         let speed = if speed > 0.0 { speed } else { 1.0 };
         let time = smallest_radius / speed;
@@ -47,7 +47,7 @@ impl Settings {
         }
     }
 
-    /// For a planar world in which fields press balls together with an `acceleration` of about this much.
+    /// For a world without cloth in which fields press balls together with an `acceleration` of about this much.
     /// A pile needs a looser tolerance than a gas does, unless one is `stated`. `v_low` and the step follow from
     /// it as they do on cloth, though the balls' own `speed` may ask for a shorter step.
     pub(crate) fn in_field(
@@ -68,6 +68,13 @@ impl Settings {
             step: min(3.0 * fall, 0.1 * crossing),
             window: min(600.0 * fall, 4.0 * crossing),
         }
+    }
+
+    /// How far from a wall the centre of a ball of this `radius` keeps. A point keeps a little off, so that it is
+    /// always plainly on one side of a wall that has no thickness.
+    #[inline]
+    pub(crate) fn clearance(&self, radius: f64) -> f64 {
+        max(radius, 2.0 * self.tolerance)
     }
 
     /// An island watches every contact this close, so that none closes unseen within a step. Metres.

@@ -6,7 +6,10 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ball, Counts, Event, MotionState, Segment, Segments, Space, with_properties};
+use super::{
+    Ball, Counts, Drives, Event, MotionState, Obstacles, Segment, Segments, Space, WallState,
+    with_properties,
+};
 use crate::math::Vec3;
 
 macro_rules! define_ball_state {
@@ -32,7 +35,7 @@ macro_rules! define_ball_state {
 
         impl BallState {
             fn new(ball: &Ball, segment: &Segment, time: f64, space: Space) -> Self {
-                Self {
+                let mut state = Self {
                     id: ball.id().to_owned(),
                     state: segment.state,
                     $($name: ball.$name,)*
@@ -40,7 +43,12 @@ macro_rules! define_ball_state {
                     velocity: segment.velocity_at(time),
                     acceleration: segment.acceleration,
                     spin: segment.spin_at(time),
+                };
+                if ball.growth != 0.0 && segment.state.in_play() {
+                    state.radius = ball.radius_after(time - segment.start);
+                    state.position.z = if space.is_planar() { state.radius } else { state.position.z };
                 }
+                state
             }
 
             /// The value of each of [`Ball::PROPERTIES`].
@@ -63,6 +71,9 @@ pub struct State {
     /// The balls that exist, pocketed ones included, in the order they were made. Removed balls are
     /// left out, so an event's indices are not places in this list: use [`balls_of`](Self::balls_of).
     pub balls: Vec<BallState>,
+    /// The obstacles that can move.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub walls: Vec<WallState>,
     /// The indices of the balls that have been removed, in ascending order.
     #[serde(default)]
     removed: Vec<usize>,
@@ -76,6 +87,8 @@ pub struct StateView<'a> {
     pub counts: Counts,
     pub balls: &'a [Ball],
     pub segments: &'a Segments,
+    pub obstacles: &'a Obstacles,
+    pub drives: &'a Drives,
 }
 
 impl<'a> StateView<'a> {
@@ -98,11 +111,21 @@ impl<'a> StateView<'a> {
         self.balls.iter().zip(self.segments.iter()).filter(|(_, segment)| segment.state.in_play())
     }
 
+    pub fn walls(&self) -> Vec<WallState> {
+        self.drives.states(self.obstacles, self.time)
+    }
+
     pub fn state(&self) -> State {
         let balls: Vec<_> = self.balls().collect();
         let gone = |&index: &usize| self.segments.of(index).state == MotionState::Removed;
         let removed = (0..self.balls.len()).filter(gone).take(self.balls.len() - balls.len());
-        State { time: self.time, counts: self.counts, removed: removed.collect(), balls }
+        State {
+            time: self.time,
+            counts: self.counts,
+            removed: removed.collect(),
+            balls,
+            walls: self.walls(),
+        }
     }
 
     #[cfg(feature = "cli")]

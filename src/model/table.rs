@@ -4,9 +4,9 @@ use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
 use serde::{Deserialize, Serialize};
 
-use super::{TablePreset, declare};
+use super::{Period, Side, Solid, TablePreset, declare, named};
 use crate::math::boxes::Bounds;
-use crate::math::{UP, Vec3, flat, heading, max};
+use crate::math::{UP, Vec3, ZERO, flat, heading, max};
 
 /// A flat, vertical side of a rail: the points where `normal·p = offset`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -136,8 +136,20 @@ impl PocketShape {
     }
 }
 
-/// The surface that the balls move on, and what bounds it. The default is cloth without end.
-#[derive(Clone, Debug, Default, PartialEq)]
+named! {
+    /// What bounds a table along one axis.
+    Edges {
+        /// A cushion or a wall at each end.
+        Cushions = "cushions",
+        /// Nothing.
+        Open = "open",
+        /// The two ends are joined.
+        Periodic = "periodic",
+    }
+}
+
+/// The surface or the box that the balls move in, and what bounds it. The default is cloth without end.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     /// Between the noses. `None` is open cloth.
     pub(crate) size: Option<[f64; 2]>,
@@ -148,12 +160,32 @@ pub struct Table {
     pub(crate) pockets: Vec<Pocket>,
     /// A ball whose centre is this far beyond a nose has left the table.
     pub(crate) rail_width: f64,
-    /// Whether the sides are joined, so that there are no rails.
-    pub(crate) periodic: bool,
+    /// The size along z of a box in a volume. Its sides are obstacles, and not rails.
+    pub(crate) depth: Option<f64>,
+    /// Along x, y and z.
+    pub(crate) edges: [Edges; 3],
+    /// The area between its rails, if it has any. That has no end where there is none.
+    pub(crate) enclosure: Option<Bounds>,
     /// The regulation table that it is, or was made from. That gives its markings.
     pub(crate) preset: Option<TablePreset>,
     /// What `rails` and `pockets` were made from.
     pub(crate) shapes: Option<Pockets>,
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        Self {
+            size: None,
+            rails: Vec::new(),
+            pockets: Vec::new(),
+            rail_width: 0.0,
+            depth: None,
+            edges: [Edges::Open; 3],
+            enclosure: None,
+            preset: None,
+            shapes: None,
+        }
+    }
 }
 
 impl Table {
@@ -165,15 +197,34 @@ impl Table {
         Self::default()
     }
 
-    /// A box whose opposite sides are joined.
-    pub(crate) fn periodic(size: [f64; 2]) -> Self {
-        Self { size: Some(size), periodic: true, ..Self::open() }
+    /// A box with no pockets. In a plane or on cloth, each side that is walled has a rail, unless an obstacle has
+    /// `taken` it.
+    pub(crate) fn boxed(
+        size: [f64; 2],
+        depth: Option<f64>,
+        edges: [Edges; 3],
+        taken: &[Side],
+    ) -> Self {
+        if edges == [Edges::Open; 3] {
+            return Self::open();
+        }
+        let mut table = Self { size: Some(size), depth, edges, ..Self::open() };
+        let has_rail = |side: &Side| depth.is_none() && !taken.contains(side);
+        for side in table.walled_sides().filter(has_rail) {
+            let Bounds { low, high } = table.enclosure.get_or_insert(Bounds::ALL);
+            match side.is_far() {
+                true => high[side.axis()] = size[side.axis()],
+                false => low[side.axis()] = 0.0,
+            }
+            table.rails.push(Rail { nose: Self::noses(size)[side as usize], jaws: Vec::new() });
+            table.rail_width = Self::RAIL_WIDTH;
+        }
+        table
     }
 
     /// Four straight cushions.
     pub(crate) fn plain(size: [f64; 2]) -> Self {
-        let rails = Self::noses(size).map(|nose| Rail { nose, jaws: Vec::new() }).into();
-        Self { size: Some(size), rails, rail_width: Self::RAIL_WIDTH, ..Self::open() }
+        Self::boxed(size, None, [Edges::Cushions, Edges::Cushions, Edges::Open], &[])
     }
 
     /// A regulation table with a playing area of `size`, and these pockets or none.
@@ -211,12 +262,10 @@ impl Table {
         ]
         .map(|(x, y, shape)| Pocket { centre: Vec3::new(x, y, 0.0), radius: shape.hole_radius });
         Self {
-            size: Some(size),
             rails: rails.into(),
             pockets: pockets.into(),
-            rail_width: Self::RAIL_WIDTH,
             shapes: Some(shapes),
-            ..Self::open()
+            ..Self::plain(size)
         }
     }
 
@@ -240,16 +289,60 @@ impl Table {
         self.shapes
     }
 
-    /// The size of the box, if its opposite sides are joined.
-    #[inline]
-    pub fn period(&self) -> Option<[f64; 2]> {
-        self.size.filter(|_| self.periodic)
+    /// The size along z of a box in three dimensions, in metres.
+    pub fn depth(&self) -> Option<f64> {
+        self.depth
     }
 
-    /// The playing area, if rails bound it.
+    /// What bounds it along x, y and z.
+    pub fn edges(&self) -> [Edges; 3] {
+        self.edges
+    }
+
+    /// The size of the box along x and y, if its opposite sides are joined along both.
+    pub fn period(&self) -> Option<[f64; 2]> {
+        self.size.filter(|_| self.edges[..2] == [Edges::Periodic; 2])
+    }
+
+    /// Its size, if it has rails all round.
+    pub(crate) fn railed_size(&self) -> Option<[f64; 2]> {
+        self.size.filter(|_| self.rails.len() >= 4)
+    }
+
+    /// Its size along x, y and z; zero where it has none.
+    pub(crate) fn sides(&self) -> [f64; 3] {
+        let [x, y] = self.size.unwrap_or_default();
+        [x, y, self.depth.unwrap_or_default()]
+    }
+
     #[inline]
-    pub(crate) fn enclosure(&self) -> Option<[f64; 2]> {
-        self.size.filter(|_| !self.periodic)
+    pub(crate) fn periods(&self) -> Period {
+        let sides = self.sides();
+        [0, 1, 2].map(
+            |axis| if self.edges[axis] == Edges::Periodic { sides[axis] } else { f64::INFINITY },
+        )
+    }
+
+    /// Whether the sides are joined along any axis.
+    pub(crate) fn is_periodic(&self) -> bool {
+        self.edges.contains(&Edges::Periodic)
+    }
+
+    /// The sides at which there is a rail or a wall.
+    pub(crate) fn walled_sides(&self) -> impl Iterator<Item = Side> + use<> {
+        let edges = self.edges;
+        Side::ALL.iter().copied().filter(move |side| edges[side.axis()] == Edges::Cushions)
+    }
+
+    /// All that lies beyond a side.
+    pub(crate) fn solid_of(&self, side: Side) -> Solid {
+        let along = |length| Vec3::ith(side.axis(), length);
+        match side.is_far() {
+            true => {
+                Solid::HalfSpace { point: along(self.sides()[side.axis()]), normal: along(-1.0) }
+            }
+            false => Solid::HalfSpace { point: ZERO, normal: along(1.0) },
+        }
     }
 
     /// The centres of the pockets, anticlockwise from the corner at the origin.
@@ -265,8 +358,8 @@ impl Table {
     /// How far `point` lies beyond the nearest nose line; negative within the playing area.
     #[inline]
     pub(crate) fn beyond_noses(&self, point: Vec3) -> f64 {
-        self.enclosure().map_or(f64::NEG_INFINITY, |[x, y]| {
-            max(max(-point.x, point.x - x), max(-point.y, point.y - y))
+        self.enclosure.map_or(f64::NEG_INFINITY, |Bounds { low, high }| {
+            max(max(low[0] - point.x, point.x - high[0]), max(low[1] - point.y, point.y - high[1]))
         })
     }
 }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::{
-    Ball, Bond, Command, Effect, Field, Fracture, Obstacle, Obstacles, Physics, Profile, Sandbox,
-    Settings, Shape, Space, Starts, Table, Thermal, Zone,
+    Ball, Bond, Command, Effect, Field, Fracture, Obstacle, Obstacles, Physics, Profile, Region,
+    Sandbox, Settings, Space, Starts, Table, Thermal, Thermostat, WallMotion, Zone,
 };
 use crate::math::boxes::Bounds;
-use crate::math::{ZERO, min};
+use crate::math::{Vec3, min};
 
 /// Everything that a run starts from, already validated. Cloning it is cheap.
 #[derive(Clone, Debug, PartialEq)]
@@ -74,12 +74,14 @@ impl World {
 
     /// The obstacles.
     pub fn obstacles(&self) -> &[Obstacle] {
-        &self.obstacles.list
+        self.obstacles.stated()
     }
 
-    /// The index among [`obstacles`](Self::obstacles) of the one that has this edge.
+    /// The index among [`obstacles`](Self::obstacles) of the one that has this edge. `None` for a side of a
+    /// box that no obstacle stands for.
     pub fn obstacle_of(&self, edge: u32) -> Option<usize> {
-        self.obstacles.edges.get(edge as usize).map(|edge| edge.obstacle as usize)
+        let index = self.obstacles.edges.get(edge as usize)?.obstacle as usize;
+        (index < self.obstacles().len()).then_some(index)
     }
 
     /// The forces that act at a distance.
@@ -102,6 +104,35 @@ impl World {
         self.sandbox.thermal.as_ref()
     }
 
+    /// The thermostat, if it has one.
+    pub fn thermostat(&self) -> Option<&Thermostat> {
+        self.sandbox.thermostat.as_ref()
+    }
+
+    /// Each motion that a wall has at first, or that one of its commands gives.
+    pub(crate) fn wall_motions(&self) -> impl Iterator<Item = &WallMotion> {
+        let later = self.commands.iter().filter_map(|(_, command)| match command {
+            Command::MoveWall { motion, .. } => Some(motion),
+            _ => None,
+        });
+        self.obstacles().iter().filter_map(|obstacle| obstacle.motion.as_ref()).chain(later)
+    }
+
+    /// The `kt` of each hot wall, and of the thermostat.
+    pub(crate) fn temperatures(&self) -> impl Iterator<Item = f64> {
+        self.obstacles()
+            .iter()
+            .filter_map(|obstacle| obstacle.kt)
+            .chain(self.thermostat().map(|own| own.kt))
+    }
+
+    /// Its uniform field, less the parts along axes that repeat, which have no potential.
+    pub(crate) fn conservative_pull(&self) -> Vec3 {
+        let (uniform, period) =
+            (self.field.map_or(Vec3::zeros(), |field| field.uniform), self.table.periods());
+        Vec3::from_fn(|axis, _| if period[axis].is_finite() { 0.0 } else { uniform[axis] })
+    }
+
     /// How balls shatter, if any can.
     pub fn fracture(&self) -> Option<&Fracture> {
         self.sandbox.fracture.as_ref()
@@ -112,8 +143,9 @@ impl World {
     pub(crate) fn ticking(&self) -> Option<&Field> {
         self.field.as_ref().filter(|field| {
             let limits = field.speed_limit.is_some() || field.cull_radius.is_some();
-            let (pull, walls) = (field.uniform.norm(), self.table.enclosure());
-            let fall = walls.map_or(f64::INFINITY, |[x, y]| (2.0 * pull * (x + y)).sqrt());
+            let (pull, [x, y, z]) = (field.uniform.norm(), self.table.sides());
+            let is_closed = self.table.walled_sides().count() == 2 * self.space().axes();
+            let fall = if is_closed { (2.0 * pull * (x + y + z)).sqrt() } else { f64::INFINITY };
             let fast = min(pull * self.until.unwrap_or(0.0), fall) > 0.5 * field.top_speed();
             field.has_pair_forces() || limits || fast || self.sandbox.ticks()
         })
@@ -127,7 +159,7 @@ impl World {
             |zone: &Zone| matches!(zone.effect, Effect::Annihilation | Effect::Thermal { .. });
         (field.has_pair_forces() || parts.yielding || !parts.bonds.is_empty())
             && field.speed_limit.is_none()
-            && (!self.table.periodic || field.uniform == ZERO)
+            && field.uniform == self.conservative_pull()
             && parts.formulas.is_empty()
             && parts.zones.iter().all(is_inert)
             && parts.bonds.iter().all(|bond| bond.amplitude == 0.0)
@@ -136,18 +168,22 @@ impl World {
     }
 
     /// The rectangles of its periodic zones, across whose seams balls meet. A periodic box has none.
-    pub(crate) fn seams(&self) -> Vec<Bounds> {
-        let joins = |zone: &&Zone| {
-            zone.effect == Effect::Periodic && matches!(zone.shape, Shape::Rect { .. })
-        };
-        let zones = self.zones().iter().filter(|_| !self.table.periodic).filter(joins);
-        zones.map(|zone| zone.shape.bounds()).collect()
+    pub(crate) fn seams(&self) -> Vec<Bounds<3>> {
+        let zones = self
+            .zones()
+            .iter()
+            .filter(|zone| zone.effect == Effect::Periodic && !self.table.is_periodic());
+        let boxes = zones.filter_map(|zone| match zone.shape.region() {
+            Region::Box(bounds) => Some(bounds),
+            Region::Round(_) => None,
+        });
+        boxes.collect()
     }
 
     /// Whether a ball can jump to the far side of a periodic box or zone.
     #[cfg(feature = "cli")]
     pub(crate) fn wraps(&self) -> bool {
-        self.table.periodic || self.zones().iter().any(|zone| zone.effect == Effect::Periodic)
+        self.table.is_periodic() || self.zones().iter().any(|zone| zone.effect == Effect::Periodic)
     }
 
     /// Whether it has a field or a zone, which can accelerate a ball that touches nothing.
@@ -155,19 +191,22 @@ impl World {
         self.field.is_some() || !self.zones().is_empty()
     }
 
-    /// Whether `mu_rolling` can act: on cloth, or in a plane where a force can press rough surfaces together.
+    /// Whether `mu_rolling` can act: on cloth, or elsewhere where a force can press rough surfaces together.
     pub(crate) fn can_resist_rolling(&self) -> bool {
         let is_rough = |physics: &Physics| physics.mu_cushion > 0.0 || physics.mu_ball > 0.0;
         let has_friction = is_rough(&self.physics)
             || self.balls.iter().any(|ball| is_rough(&ball.physics))
             || self.obstacles().iter().any(|own| own.friction.is_some_and(|mu| mu > 0.0));
-        self.space().has_slate() || (has_friction && (self.is_driven() || self.sandbox.ticks()))
+        let presses = |own: &Obstacle| own.motion.is_some() || own.hollow;
+        let is_pressed =
+            self.is_driven() || self.sandbox.ticks() || self.obstacles().iter().any(presses);
+        self.space().has_slate() || (has_friction && is_pressed)
     }
 
     /// The space that the balls move in.
     #[inline]
     pub(crate) fn space(&self) -> Space {
-        self.profile.space().with_period(self.table.period())
+        self.profile.space().with_period(self.table.periods())
     }
 
     /// The coefficients and laws of balls that override none.

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Dimension as D;
 use super::check::Checked;
 use super::key::Kind::{self, Quantity};
 use super::key::{Json, Key, Keys, List, key};
+use super::{Dimension as D, Round};
 use crate::math::boxes::Bounds;
-use crate::math::{Vec3, flat, max};
+use crate::math::{UP, Vec3, ZERO, level, max};
 
-/// A region that acts on every ball whose centre is within it. Heights play no part.
+/// A region that acts on every ball whose centre is within it.
 ///
 /// ```
 /// use carom::{Effect, NewBall, Profile, Shape, Simulation, World, Zone};
@@ -37,7 +37,7 @@ impl Zone {
     }
 }
 
-/// The outline of a zone, in metres. It has an area.
+/// The outline of a zone, in metres. It has an area. A rectangle or a circle holds every height.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -56,34 +56,93 @@ pub enum Shape {
         /// Its radius.
         radius: f64,
     },
+    /// A box with sides along the axes, in three dimensions.
+    Box {
+        /// The corner with the least x, y and z.
+        low: [f64; 3],
+        /// The opposite corner.
+        high: [f64; 3],
+    },
+    /// A sphere, in three dimensions.
+    Sphere {
+        /// Its centre.
+        center: [f64; 3],
+        /// Its radius.
+        radius: f64,
+    },
+}
+
+/// A [`Shape`] in three dimensions. That of a flat one has no end along z.
+#[derive(Clone, Copy, Debug)]
+pub enum Region {
+    Box(Bounds<3>),
+    Round(Round),
 }
 
 impl Shape {
-    /// With z = 0.
-    pub(crate) fn centre(&self) -> Vec3 {
+    #[inline]
+    pub(crate) fn region(&self) -> Region {
         match *self {
-            Self::Rect { low, high } => {
-                Vec3::new(0.5 * (low[0] + high[0]), 0.5 * (low[1] + high[1]), 0.0)
+            Self::Rect { low: [west, south], high: [east, north] } => Region::Box(Bounds {
+                low: [west, south, f64::NEG_INFINITY],
+                high: [east, north, f64::INFINITY],
+            }),
+            Self::Box { low, high } => Region::Box(Bounds { low, high }),
+            Self::Circle { center, radius } => {
+                Region::Round(Round { centre: level(center), axis: UP, radius })
             }
-            Self::Circle { center: [x, y], .. } => Vec3::new(x, y, 0.0),
+            Self::Sphere { center, radius } => {
+                Region::Round(Round { centre: center.into(), axis: ZERO, radius })
+            }
         }
     }
 
-    pub(crate) fn bounds(&self) -> Bounds {
-        match *self {
-            Self::Rect { low, high } => Bounds { low, high },
-            Self::Circle { radius, .. } => Bounds::around(self.centre(), radius),
+    /// Along how many axes it ends.
+    #[inline]
+    pub(crate) fn axes(&self) -> usize {
+        match self {
+            Self::Rect { .. } | Self::Circle { .. } => 2,
+            Self::Box { .. } | Self::Sphere { .. } => 3,
         }
+    }
+
+    /// `vector`, less its part along an axis that the shape has no end on.
+    #[inline]
+    pub(crate) fn across(&self, vector: Vec3) -> Vec3 {
+        crate::math::padded(&vector.as_slice()[..self.axes()])
+    }
+
+    /// With z = 0 for a flat shape.
+    pub(crate) fn centre(&self) -> Vec3 {
+        match self.region() {
+            Region::Box(Bounds { low, high }) => {
+                self.across((Vec3::from(low) + Vec3::from(high)) * 0.5)
+            }
+            Region::Round(round) => round.centre,
+        }
+    }
+
+    /// The box around it. That of a flat shape has no meaning along z.
+    pub(crate) fn extent(&self) -> Bounds<3> {
+        match self.region() {
+            Region::Box(bounds) => bounds,
+            Region::Round(round) => Bounds::around(round.centre, round.radius),
+        }
+    }
+
+    /// The box around it as seen from above.
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.extent().along()
     }
 
     /// How far `point` is beyond the farthest side, or the rim; negative inside.
     pub(crate) fn beyond(&self, point: Vec3) -> f64 {
-        match *self {
-            Self::Rect { low, high } => {
+        match self.region() {
+            Region::Box(Bounds { low, high }) => {
                 let beyond = |axis: usize| max(low[axis] - point[axis], point[axis] - high[axis]);
-                max(beyond(0), beyond(1))
+                max(max(beyond(0), beyond(1)), beyond(2))
             }
-            Self::Circle { radius, .. } => (flat(point) - self.centre()).norm() - radius,
+            Region::Round(round) => self.across(point - round.centre).norm() - round.radius,
         }
     }
 }
@@ -107,6 +166,11 @@ pub enum Effect {
         /// m/s².
         acceleration: [f64; 2],
     },
+    /// A constant acceleration in three dimensions. In a file it is a `field` too.
+    SpatialField {
+        /// m/s².
+        acceleration: [f64; 3],
+    },
     /// A bath: `dT/dt = rate·(temperature − T)`.
     Thermal {
         /// Kelvin.
@@ -125,7 +189,7 @@ pub enum Effect {
         /// The time over which it changes, in seconds.
         period: f64,
     },
-    /// An acceleration about the zone's centre. It has one size everywhere but within a ball's radius of
+    /// An acceleration about the vertical through the zone's centre. It has one size everywhere but within a ball's radius of
     /// the centre, where it falls to zero.
     Vortex {
         /// Outwards, in m/s².
@@ -149,7 +213,7 @@ pub enum Effect {
 const VISCOSITY: &[Key] =
     &[key("drag", Quantity, "The force is -drag·velocity.").amount(D::DRAG).required()];
 
-const PUSH: &[Key] = &[key("acceleration", Kind::List(List::PAIR), "The same throughout.")
+const PUSH: &[Key] = &[key("acceleration", Kind::List(List::POINT), "The same throughout.")
     .signed(D::ACCELERATION)
     .required()];
 
@@ -195,6 +259,9 @@ impl Effect {
             let forces = ["gravity", "charge", "magnetism"].into_iter();
             fields["off"] = forces.filter(|force| fields[force] == true).collect();
         }
+        if let Self::SpatialField { .. } = self {
+            fields["kind"] = "field".into();
+        }
         let variant = Self::VARIANTS.iter().find(|(name, _)| fields["kind"] == *name);
         let (name, keys) = variant.expect("every effect has its keys");
         (name, keys.iter().copied().flatten().map(|key| (key, fields[key.name].take())).collect())
@@ -205,11 +272,25 @@ impl Effect {
         self.values().1.iter().try_for_each(|(key, value)| key.check_json(value))
     }
 
+    /// Its acceleration, if that is the same throughout.
+    #[inline]
+    pub(crate) fn steady_pull(&self) -> Option<Vec3> {
+        match *self {
+            Self::Field { acceleration } => Some(level(acceleration)),
+            Self::SpatialField { acceleration } => Some(acceleration.into()),
+            _ => None,
+        }
+    }
+
     /// Whether it changes along a ball's way, so that the world needs ticks.
     pub(crate) fn ticks(&self) -> bool {
         !matches!(
             self,
-            Self::Periodic | Self::Field { .. } | Self::Annihilation | Self::Null { .. }
+            Self::Periodic
+                | Self::Field { .. }
+                | Self::SpatialField { .. }
+                | Self::Annihilation
+                | Self::Null { .. }
         )
     }
 }

@@ -11,7 +11,7 @@ use super::position::Position;
 use super::tables::{self, Balls, Column, Events, StateParts};
 use super::waiting::aside;
 use crate::audit::{self, Loss, Work};
-use crate::measure::{Measurement, Meter, RadialDistribution, Unwrapper, Witness};
+use crate::measure::{Meter, RadialDistribution, Reading, Unwrapper, Witness};
 use crate::model::{Error, MotionState};
 use crate::record::Recording;
 use crate::render::{Coloring, Format, Picture};
@@ -108,11 +108,7 @@ impl Playback {
             let mut witness = Witness::start(recording.stored_world(), recording.segments());
             let mut rows = Column::default();
             while let Some(event) = recording.step()?.filter(|_| !abandoned.load(Relaxed)) {
-                let details = witness.feed(
-                    &event,
-                    recording.started(),
-                    (recording.balls(), recording.segments()),
-                );
+                let details = witness.feed(&event, recording.started(), &recording.view());
                 let motions =
                     [&details.before, &details.after].map(|each| [each.first(), each.get(1)]);
                 let motions = motions.as_flattened().iter();
@@ -184,9 +180,15 @@ impl Playback {
 
     /// The names of the measurements, and their rows end to end.
     #[pyo3(signature = (every))]
-    fn measure(&self, py: Python, every: Option<f64>) -> PyResult<(&'static str, Vec<f64>)> {
-        let samples = self.ask(py, move |recording, _| Meter::of_recording(recording, every))?;
-        Ok((Measurement::COLUMNS, samples.iter().flat_map(Measurement::row).collect()))
+    fn measure(&self, py: Python, every: Option<f64>) -> PyResult<(Vec<String>, Vec<f64>)> {
+        self.ask(py, move |recording, _| {
+            let (readings, world) =
+                (Meter::of_recording(recording, every)?, recording.stored_world());
+            Ok((
+                Reading::columns(world),
+                readings.iter().flat_map(|reading| reading.row(world)).collect(),
+            ))
+        })
     }
 
     fn audit(&self, py: Python) -> PyResult<Audit> {

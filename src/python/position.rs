@@ -91,6 +91,10 @@ impl Position {
         self.0.world().table().size().map(Into::into)
     }
 
+    fn depth(&self) -> Option<f64> {
+        self.0.world().table().depth()
+    }
+
     fn pockets(&self) -> Vec<(f64, f64)> {
         self.0.world().table().pockets().map(|centre| (centre.x, centre.y)).collect()
     }

@@ -13,7 +13,7 @@ use super::tables::{Events, StateParts, state_parts};
 use super::waiting::interruptibly;
 use crate::engine::{Limits, Simulation, Stop};
 use crate::math::Vec3;
-use crate::measure::Measurement;
+use crate::measure::Reading;
 use crate::model::{Ball, Command, Error, Event, Motion, Parameter};
 use crate::record::{self, Detail, Recorder};
 use crate::scenario::words::choose;
@@ -99,6 +99,17 @@ impl Timeline {
                 Command::SetVelocity { ball, velocity, spin }
             }
             ("move", Some(ball), &[position]) => Command::Move { ball, position },
+            ("move_wall", Some(wall), &[velocity, amplitude]) if numbers.len() == 8 => {
+                Command::MoveWall {
+                    wall,
+                    motion: crate::WallMotion {
+                        velocity,
+                        amplitude,
+                        frequency: numbers[6],
+                        phase: numbers[7],
+                    },
+                }
+            }
             ("remove", Some(ball), []) => Command::Remove { ball },
             ("add", Some(id), &[position, velocity, spin, ..]) => Command::Add {
                 ball: self.new_ball(id, numbers[9..].as_chunks().0)?,
@@ -149,8 +160,9 @@ impl Timeline {
     }
 
     /// The names of the measurements, and their values now.
-    fn measure(&self, py: Python) -> (&'static str, Vec<f64>) {
-        (Measurement::COLUMNS, py.detach(|| Measurement::of(self.sim()).row().into()))
+    fn measure(&self, py: Python) -> (Vec<String>, Vec<f64>) {
+        let world = self.sim().world();
+        (Reading::columns(world), py.detach(|| Reading::of(self.sim()).row(world)))
     }
 
     fn drift(&self, py: Python) -> Option<f64> {

@@ -222,6 +222,7 @@ impl Archive {
             occupied: frame.ties.occupied.iter().copied().collect(),
             snapped: frame.ties.snapped.clone(),
             ahead: frame.ahead,
+            drives: frame.ties.drives.clone(),
         };
         shown.take_over(&self.valid_world()?, self.laws.clone())
     }

@@ -80,11 +80,16 @@ fn world_values(world: &World) -> Values {
         each.map(|(index, item)| (format!("{name} {index}"), format!("{item:?}"))).collect()
     }
     let table = &world.table;
-    let formulas = world.sandbox.formulas.iter().map(|f| [f.acts.name(), f.x.text(), f.y.text()]);
+    let formulas =
+        world.sandbox.formulas.iter().map(|own| {
+            (own.acts.name(), own.components().map(|part| part.text()).collect::<Vec<_>>())
+        });
     let single = [
         ("profile", world.profile.name().into()),
         ("table size", format!("{:?}", table.size())),
-        ("periodic", table.periodic.to_string()),
+        ("table depth", format!("{:?}", table.depth)),
+        ("edges", format!("{:?}", table.edges)),
+        ("thermostat", format!("{:?}", world.thermostat())),
         ("seed", world.seed.to_string()),
         ("until", format!("{:?}", world.until)),
         ("pockets", table.pockets.len().to_string()),
@@ -105,7 +110,7 @@ fn world_values(world: &World) -> Values {
 }
 
 fn entry_values(entry: &Entry, balls: &[Ball]) -> Values {
-    let Entry { event, started, cause, temperatures, fragments } = entry;
+    let Entry { event, started, cause, temperatures, fragments, driving } = entry;
     let id = |index: usize| balls.get(index).map_or("?", |ball| &ball.id);
     let touched = match event.partner.map(Partner::parts) {
         Some((kind, Some(index))) => format!("{kind} {index}"),
@@ -130,6 +135,9 @@ fn entry_values(entry: &Entry, balls: &[Ball]) -> Values {
         values.push((format!("{:?} temperature", id(*index as usize)), format!("{kelvin:?}")));
     }
     values.extend(fragments.iter().flat_map(|(index, ball)| ball_values(*index as usize, ball)));
+    values.extend(
+        driving.iter().map(|driving| ("supplies".into(), format!("{:?}", driving.supplies))),
+    );
     values.extend(cause.iter().map(|cause| ("command".into(), format!("{:?}", cause.command))));
     values
 }

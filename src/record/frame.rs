@@ -8,7 +8,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::chunk::Point;
 use super::stored::Read;
 use crate::engine::{Saved, Simulation};
-use crate::model::{Ball, Command, Counts, Event, EventKind, Partner, Segment, Segments};
+use crate::model::{
+    Ball, Command, Counts, Drives, Event, EventKind, Partner, Running, Segment, Segments, Supply,
+};
 
 /// A command, and what became of it.
 #[derive(Clone, Debug)]
@@ -29,8 +31,39 @@ pub(super) struct Entry {
     pub cause: Option<Box<Cause>>,
     /// Of the started balls. Empty in a world where temperatures never change.
     pub temperatures: Vec<f64>,
-    /// The balls that it made, other than by its command.
+    /// The balls that it made or merged, other than by its command.
     pub fragments: Vec<(u32, Ball)>,
+    pub driving: Option<Box<Driving>>,
+}
+
+/// What an event has to do with moving walls, heat baths and growth.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Driving {
+    /// The radius and the growth of each started ball. Empty unless one of them grows, or growth may have stalled.
+    pub sizes: Vec<[f64; 2]>,
+    pub supplies: Vec<Supply>,
+    /// Of all walls, if the event changed one.
+    pub drives: Option<Drives>,
+}
+
+impl Driving {
+    #[inline]
+    fn capture(sim: &Simulation, event: &Event) -> Option<Box<Self>> {
+        let size = |&ball: &u32| &sim.balls()[ball as usize];
+        let sizes = sim.started().iter().map(size).map(|ball| [ball.radius, ball.growth]);
+
+        let grows = !sim.started().is_empty()
+            && (sim.latest_has(EventKind::Stall)
+                || (sim.grows() && sizes.clone().any(|[_, growth]| growth != 0.0)));
+        let is_redriven = event.kind == EventKind::Stall
+            || matches!(sim.command(), Some(Command::MoveWall { .. }));
+        let own = Self {
+            sizes: if grows { sizes.collect() } else { Vec::new() },
+            supplies: sim.supplies().to_vec(),
+            drives: is_redriven.then(|| sim.view().drives.clone()),
+        };
+        (own != Self::default()).then(|| Box::new(own))
+    }
 }
 
 impl Entry {
@@ -49,6 +82,7 @@ impl Entry {
                 Command::Strike { .. }
                 | Command::SetVelocity { .. }
                 | Command::Move { .. }
+                | Command::MoveWall { .. }
                 | Command::Remove { .. } => Vec::new(),
             };
             let refusal = sim.refusal().map(String::from);
@@ -61,18 +95,25 @@ impl Entry {
             Some(Command::Add { .. }) => known + 1,
             _ => known,
         };
-        let fragments = balls.filter(|(index, _)| *index as usize >= first_fragment);
+        let fragments = balls.filter(|(index, _)| {
+            *index as usize >= first_fragment || sim.latest_has(EventKind::Merge)
+        });
         Self {
             event: *event,
             started: started.collect(),
             cause,
             temperatures: heated.map(|(_, ball)| ball.temperature).collect(),
             fragments: fragments.map(|(index, ball)| (index, ball.clone())).collect(),
+            driving: Driving::capture(sim, event),
         }
     }
 
     pub fn command(&self) -> Option<&Command> {
         self.cause.as_ref().map(|cause| &cause.command)
+    }
+
+    pub fn supplies(&self) -> &[Supply] {
+        self.driving.as_ref().map_or(&[], |driving| &driving.supplies)
     }
 
     /// The time and the command, if a rerun has to give it again.
@@ -104,6 +145,7 @@ impl Entry {
             && self.command() == other.command()
             && self.temperatures == other.temperatures
             && self.fragments == other.fragments
+            && self.supplies() == other.supplies()
             && self.started.len() == other.started.len()
             && pairs.into_iter().all(|(a, b)| a.0 == b.0 && same_segment(&a.1, &b.1))
     }
@@ -120,20 +162,22 @@ pub(super) fn same_segment(a: &Segment, b: &Segment) -> bool {
     bits(a) == bits(b) && (a.state, a.held) == (b.state, b.held)
 }
 
-/// Which balls are in which zones, and which bonds have snapped.
+/// Which balls are in which zones, which bonds have snapped, and what walls are doing.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Ties {
     /// A ball, then a zone.
     pub occupied: BTreeSet<(u32, u32)>,
     /// Ascending.
     pub snapped: Vec<u32>,
+    pub drives: Drives,
+    pub running: Running,
 }
 
 impl Ties {
     pub fn of(sim: &Simulation) -> Self {
-        let Saved { occupied, ticker, .. } = sim.save();
+        let Saved { occupied, ticker, drives, works, .. } = sim.save();
         let snapped = ticker.snapped.into_iter().collect();
-        Self { occupied: occupied.into_iter().collect(), snapped }
+        Self { occupied: occupied.into_iter().collect(), snapped, drives, running: works.running }
     }
 
     /// A checkpoint within a resolution already shows the events to come, so each may be told twice.
@@ -208,6 +252,10 @@ impl Frame {
         if entry.event.balls().chain(started()).any(|index| index >= count) {
             return Err("an event names a ball that does not exist".into());
         }
+        let drives = entry.driving.as_ref().and_then(|driving| driving.drives.as_ref());
+        if drives.is_some_and(|drives| drives.0.len() != self.ties.drives.0.len()) {
+            return Err("an event names a wall that does not exist".into());
+        }
         if count > self.balls.len() {
             // The engine starts a new ball at once.
             let new = entry.started.iter().filter(|(index, _)| *index as usize >= self.balls.len());
@@ -223,6 +271,18 @@ impl Frame {
         }
         for ((index, _), kelvin) in entry.started.iter().zip(&entry.temperatures) {
             self.balls[*index as usize].temperature = *kelvin;
+        }
+        if !self.ties.running.is_empty() {
+            entry.started.iter().for_each(|(ball, _)| {
+                self.ties.running.end(*ball, entry.event.time).for_each(drop)
+            });
+        }
+        if let Some(Driving { sizes, supplies, drives }) = entry.driving.as_deref() {
+            for (ball, size) in started().zip(sizes) {
+                [self.balls[ball].radius, self.balls[ball].growth] = *size;
+            }
+            supplies.iter().for_each(|supply| self.ties.running.begin(*supply, entry.event.time));
+            drives.iter().for_each(|drives| self.ties.drives.clone_from(drives));
         }
         self.ties.note(&entry.event);
         self.counts.add(entry.event.kind, 1);

@@ -11,7 +11,9 @@ use super::frame::{Entry, Frame};
 use super::recorder::Detail;
 use crate::engine::{PHYSICS_REVISION, Simulation, Stop};
 use crate::laws::Laws;
-use crate::model::{Ball, Command, Error, Event, Segments, State, StateView, World};
+use crate::model::{
+    Ball, Command, Drives, Error, Event, Running, Segments, State, StateView, Supply, World,
+};
 
 /// How a recording without events gets them.
 enum Engine {
@@ -203,7 +205,16 @@ impl Recording {
 
     pub(crate) fn view(&self) -> StateView<'_> {
         let Frame { at, counts, ref balls, ref segments, .. } = self.frame;
-        StateView { space: self.archive.world.space(), time: at.time, counts, balls, segments }
+        let (obstacles, drives) = (&*self.archive.world.obstacles, self.drives());
+        StateView {
+            space: self.archive.world.space(),
+            time: at.time,
+            counts,
+            balls,
+            segments,
+            obstacles,
+            drives,
+        }
     }
 
     /// The balls, by the indices that events use.
@@ -235,6 +246,21 @@ impl Recording {
     /// The command behind that event.
     pub fn command(&self) -> Option<&Command> {
         self.last.as_ref()?.command()
+    }
+
+    /// What walls, heat and growth supplied in that event.
+    pub(crate) fn supplies(&self) -> &[Supply] {
+        self.last.as_ref().map_or(&[], Entry::supplies)
+    }
+
+    /// The course of each wall that can move.
+    pub(crate) fn drives(&self) -> &Drives {
+        &self.frame.ties.drives
+    }
+
+    /// The supplies that are under way.
+    pub(crate) fn running(&self) -> &Running {
+        &self.frame.ties.running
     }
 
     /// Why that command was refused, if it was.

@@ -1,89 +1,22 @@
-//! Laying out a run as seen from above.
-
-use std::collections::BTreeSet;
+//! Laying out a run as seen from above, or in three dimensions from a slant, without perspective.
 
 use super::Picture;
 use super::drawing::{Anchor, Drawing, Ink, Spot, Style};
-use super::look::{self, Coloring, FEW, Paint, Rgb, Scale};
+use super::film::Film;
+use super::look::{self, FEW, Paint, Rgb, Scale};
 use super::markings::Markings;
-use super::outline;
 use super::reel::Reel;
-use super::trail::{Leg, Trail};
+use super::trail::Leg;
+use super::{outline, region, wire};
 use crate::math::boxes::Bounds;
-use crate::math::{Vec3, planar};
-use crate::model::{Ball, Error, Event, MotionState, Partner, Segment, StateView, World};
+use crate::math::{UP, Vec3, heading, planar};
+use crate::model::{MotionState, StateView, World};
 
-/// Up to this many balls have tails.
-const MANY: usize = 1000;
 /// Anything farther off the picture than this many pixels is drawn as if it were this far.
 const FAR: f64 = 1e5;
-
-struct Track {
-    trail: Trail,
-    start: Option<Vec3>,
-    /// The present segment, which is in the trail up to the time `since`.
-    segment: Segment,
-    since: f64,
-}
-
-/// What has been seen of a run so far.
-pub struct Film {
-    tracks: Vec<Track>,
-    /// The points that a ball's trail keeps.
-    length: usize,
-    region: Bounds,
-    /// The bonds that have snapped.
-    snapped: BTreeSet<u32>,
-    /// The colours' scale at the start.
-    scale: Scale,
-}
-
-impl Film {
-    pub fn new(reel: &Reel, coloring: Coloring) -> Self {
-        let state @ StateView { balls, segments, time: since, .. } = reel.view();
-        let length = match balls.len() {
-            _ if reel.stills().is_some() => 0,
-            ..=FEW => 2000,
-            count @ ..=MANY => 3 + 512 / count,
-            _ => 0,
-        };
-        let tracks = segments.iter().filter(|_| length > 0).map(|segment| Track {
-            trail: Trail::new(length),
-            start: Some(segment.position_at(since)).filter(|_| segment.state.in_play()),
-            segment,
-            since,
-        });
-        let (region, scale) = (Bounds::of_scene(reel.world(), state), Scale::new(coloring, state));
-        Self { tracks: tracks.collect(), length, region, snapped: BTreeSet::new(), scale }
-    }
-
-    pub fn run(&mut self, reel: &mut Reel, until: Option<f64>) -> Result<(), Error> {
-        let world = reel.world().clone();
-        let follow = |track: &mut Track, ball: &Ball, time: f64| {
-            track.trail.follow(&world, ball.radius, &track.segment, [track.since, time]);
-            track.since = time;
-        };
-        let seen = |event: &Event| {
-            if let Some(Partner::Bond(bond)) = event.partner {
-                self.snapped.insert(bond);
-            }
-        };
-        reel.play(until, seen, |index, ball, &segment| {
-            if let Some(track) = self.tracks.get_mut(index) {
-                follow(track, ball, segment.start);
-                track.segment = segment;
-            } else if self.length > 0 && index == self.tracks.len() && index < MANY {
-                let trail = Trail::new(self.length);
-                self.tracks.push(Track { trail, start: None, segment, since: segment.start });
-            }
-        })?;
-        self.snapped.extend(reel.stills().into_iter().flat_map(|recording| recording.snapped()));
-        for (track, ball) in self.tracks.iter_mut().zip(reel.view().balls) {
-            follow(track, ball, reel.view().time);
-        }
-        Ok(())
-    }
-}
+/// The yaw and the pitch, in radians, from which a box is seen, and open space.
+const BOX_VIEW: [f64; 2] = [0.45, 0.33];
+const SPACE_VIEW: [f64; 2] = [0.0, 0.9];
 
 /// Where everything goes in a picture. Every frame of an animation has the same.
 pub struct Diagram<'a> {
@@ -91,7 +24,11 @@ pub struct Diagram<'a> {
     title: &'a str,
     scale: Scale,
     cloth: bool,
-    /// The point of the world in the middle of the picture.
+    /// What it holds of the world.
+    scene: Bounds<3>,
+    /// Right, up and towards the eye, in three dimensions.
+    axes: Option<[Vec3; 3]>,
+    /// The point in the middle of the picture, along the first two.
     centre: [f64; 2],
     /// Pixels to a metre.
     zoom: f64,
@@ -103,12 +40,22 @@ impl<'a> Diagram<'a> {
     /// For a run that has been played to its end.
     pub fn new(picture: &'a Picture, width: u32, reel: &Reel, film: &Film) -> Self {
         let (world, state @ StateView { balls, .. }) = (reel.world(), reel.view());
-        let mut region = film.region.with(Bounds::of_scene(world, state));
+        let mut scene = film.region.with(region::of_scene(world, state));
         if world.table.size().is_none() && balls.len() <= FEW {
             for (track, ball) in film.tracks.iter().zip(balls) {
                 let points = track.trail.points.iter().map(|point| point.position);
-                points.for_each(|at| region.take(planar(at), 2.0 * ball.radius));
+                points.for_each(|at| scene.take(at.into(), 2.0 * ball.radius));
             }
+        }
+        let axes = world.space().is_volume().then(|| {
+            let is_bare = world.obstacles.list.is_empty() && world.table.size().is_none();
+            let [right, rise] = if is_bare { SPACE_VIEW } else { BOX_VIEW }.map(heading);
+            let back = right.cross(&UP) * rise.x + UP * rise.y;
+            [right, back.cross(&right), back]
+        });
+        let mut region = Bounds::EMPTY;
+        for corner in (0..8).filter(|_| scene.low[0] <= scene.high[0]) {
+            region.take(projected(axes, scene.corner(corner)), 0.0);
         }
         let (centre, [x, y]) = region.centre_and_size();
         let em = (f64::from(width) / 80.0).max(11.0).min(f64::from(width) / 20.0);
@@ -122,6 +69,8 @@ impl<'a> Diagram<'a> {
             title: picture.title.lines().next().unwrap_or_default(),
             scale,
             cloth: world.space().has_slate(),
+            scene,
+            axes,
             centre,
             zoom: (inner / x).min(tall / y),
             em: em as f32,
@@ -133,6 +82,14 @@ impl<'a> Diagram<'a> {
         [0.5 * self.size[0] as f32 + x as f32, 0.5 * self.size[1] as f32 - y as f32]
     }
 
+    fn place(&self, point: Vec3) -> Spot {
+        self.spot(projected(self.axes, point))
+    }
+
+    fn wire(&self, out: &mut Drawing, points: &[Vec3], style: Style, ink: Ink) {
+        out.line(points.iter().map(|&at| self.place(at)).collect(), style, ink);
+    }
+
     fn spots(&self, points: &[[f64; 2]]) -> Vec<Spot> {
         points.iter().map(|&point| self.spot(point)).collect()
     }
@@ -142,12 +99,12 @@ impl<'a> Diagram<'a> {
     }
 
     pub fn draw(&self, reel: &Reel, film: &Film) -> Drawing {
-        let (world, StateView { time, balls, segments, .. }) = (reel.world(), reel.view());
+        let (world, view @ StateView { time, balls, segments, .. }) = (reel.world(), reel.view());
         let endless_cloth = self.cloth && world.table.size().is_none();
         let mut out =
             Drawing::new(self.size, if endless_cloth { look::CLOTH } else { look::BACKDROP });
-        self.table(&mut out, world);
-        self.fixtures(&mut out, world);
+        self.table(&mut out, world, &view);
+        self.fixtures(&mut out, world, &view);
         self.bonds(&mut out, reel, film);
         let bodies = || balls.iter().zip(segments.iter());
         let few = balls.len() <= FEW;
@@ -156,23 +113,35 @@ impl<'a> Diagram<'a> {
             let (width, ink) = (0.1 * self.em, Ink(color, if few { 0.9 } else { 0.4 }));
             let strokes = track.trail.strokes();
             if let Some(start) = track.start.filter(|_| few && !strokes.is_empty()) {
-                let (centre, radius) = (self.spot(planar(start)), self.pixels(ball.radius));
+                let (centre, radius) = (self.place(start), self.pixels(ball.radius));
                 out.circle(centre, radius, Style::Stroke(0.7 * width), Ink(color, 0.55));
             }
             for (leg, points) in strokes {
                 let style =
                     if leg == Leg::Air { Style::Dashed(width) } else { Style::Stroke(width) };
-                out.line(points.iter().map(|&at| self.spot(planar(at))).collect(), style, ink);
+                self.wire(&mut out, &points, style, ink);
             }
         }
-        for (ball, segment) in bodies().filter(|(_, s)| s.state != MotionState::Removed) {
-            let (mut at, mut radius) = (world.space().wrap(segment.position_at(time)), ball.radius);
+        let shown = bodies().filter(|(_, segment)| segment.state != MotionState::Removed);
+        let mut shown: Vec<_> = shown
+            .map(|(ball, segment)| (ball, segment, world.space().wrap(segment.position_at(time))))
+            .collect();
+        if let Some([_, _, back]) = self.axes {
+            shown.sort_by(|a, b| a.2.dot(&back).total_cmp(&b.2.dot(&back)));
+        }
+        for (ball, segment, mut at) in shown {
+            let mut radius = if segment.state.in_play() {
+                ball.radius_after(time - segment.start)
+            } else {
+                ball.radius
+            };
             if segment.state == MotionState::Pocketed {
                 let pocket = world.table.nearest_pocket(at).unwrap_or(at);
                 (at, radius) = (at.lerp(&pocket, 0.6), 0.75 * radius);
             }
             let paint = self.scale.paint(ball, &segment, time, self.cloth);
-            let ([x, y], radius) = (self.spot(planar(at)), self.pixels(radius).max(0.06 * self.em));
+            let ([x, y], radius) =
+                (self.place(at), self.pixels(radius).max(if few { 0.16 } else { 0.06 } * self.em));
             self.ball(&mut out, [x, y], radius, paint);
             let snooker = balls.len() > 16 && self.cloth;
             if few && paint.number.is_none() && !snooker {
@@ -184,16 +153,25 @@ impl<'a> Diagram<'a> {
         out
     }
 
-    fn table(&self, out: &mut Drawing, world: &World) {
+    fn table(&self, out: &mut Drawing, world: &World, view: &StateView) {
         let table = &*world.table;
         let Some([x, y]) = table.size() else { return };
-        if !self.cloth || table.period().is_some() {
-            let (low, high, width) = (self.spot([0.0; 2]), self.spot([x, y]), 0.1 * self.em);
-            let ground = if self.cloth { look::CLOTH } else { look::PLANE };
-            out.rectangle(low, high, Style::Fill, solid(ground));
-            let edge =
-                if table.period().is_some() { Style::Dashed(width) } else { Style::Stroke(width) };
-            out.rectangle(low, high, edge, Ink(look::WALL, 0.6));
+        if !self.cloth || table.railed_size().is_none() {
+            let (bounds, width) = (wire::box_now(world, view, &self.scene), 0.1 * self.em);
+            let ground = [0, 1, 3, 2].map(|corner| self.place(bounds.corner(corner)));
+            out.polygon(
+                ground.into(),
+                Style::Fill,
+                solid(if self.cloth { look::CLOTH } else { look::PLANE }),
+            );
+            for (ends, is_walled) in wire::sides(world, view, &self.scene) {
+                self.wire(
+                    out,
+                    &ends,
+                    if is_walled { Style::Stroke(width) } else { Style::Dashed(width) },
+                    Ink(look::WALL, 0.6),
+                );
+            }
         } else {
             let [w, _] = outline::rail_widths(table);
             out.polygon(self.spots(&outline::frame(table)), Style::Fill, solid(look::WOOD));
@@ -222,24 +200,43 @@ impl<'a> Diagram<'a> {
         let bonds = (0..).zip(&reel.world().sandbox.bonds);
         for (_, bond) in bonds.filter(|(index, _)| !film.snapped.contains(index)) {
             if let Some(ends) = outline::bond(bond, reel.view()) {
-                let ends = self.spots(&ends.map(planar));
-                out.line(ends, Style::Stroke(0.12 * self.em), solid(look::BOND));
+                self.wire(out, &ends, Style::Stroke(0.12 * self.em), solid(look::BOND));
             }
         }
     }
 
-    fn fixtures(&self, out: &mut Drawing, world: &World) {
+    fn fixtures(&self, out: &mut Drawing, world: &World, view: &StateView) {
         for zone in &world.sandbox.zones {
             let ((name, color), centre) = (look::of_effect(&zone.effect), zone.shape.centre());
-            let points = self.spots(&outline::zone(&zone.shape));
-            out.polygon(points.clone(), Style::Fill, Ink(color, 0.16));
-            out.polygon(points, Style::Dashed(0.08 * self.em), Ink(color, 0.8));
-            let at = self.spot(planar(centre));
+            let (style, ink) = (Style::Dashed(0.08 * self.em), Ink(color, 0.8));
+            if self.axes.is_some() {
+                wire::zone(&zone.shape, &self.scene)
+                    .iter()
+                    .for_each(|line| self.wire(out, line, style, ink));
+            } else {
+                let points = self.spots(&outline::zone(&zone.shape));
+                out.polygon(points.clone(), Style::Fill, Ink(color, 0.16));
+                out.polygon(points, style, ink);
+            }
+            let at = self.place(centre);
             out.text(name, at, 0.8 * self.em, Anchor::Middle, solid(color));
         }
-        for obstacle in world.obstacles() {
-            let color = obstacle.color.unwrap_or(look::WALL);
-            let (points, radius) = (self.spots(&obstacle.points), self.pixels(obstacle.radius));
+        for (index, obstacle) in world.obstacles().iter().enumerate() {
+            let color = wire::color(obstacle);
+            if self.axes.is_some() || !wire::is_solid(obstacle) {
+                let lines = wire::obstacle(world, view, index, &self.scene);
+                lines.iter().for_each(|line| {
+                    self.wire(out, line, Style::Stroke(0.14 * self.em), solid(color))
+                });
+                continue;
+            }
+            let offset = view.drives.offset_of(view.obstacles, index, view.time);
+            let points: Vec<_> = obstacle
+                .points
+                .iter()
+                .map(|[x, y]| self.spot([x + offset.x, y + offset.y]))
+                .collect();
+            let radius = self.pixels(obstacle.radius);
             let stroke = Style::Stroke((2.0 * radius).max(0.12 * self.em));
             match points[..] {
                 [centre] => {
@@ -258,6 +255,25 @@ impl<'a> Diagram<'a> {
         if self.cloth && radius > 3.0 {
             let centre = [x + 0.15 * radius, y + 0.2 * radius];
             out.circle(centre, 1.05 * radius, Style::Fill, Ink([0; 3], 0.3));
+        }
+        if self.axes.is_some() && radius > 2.0 {
+            // Discs that lighten towards a lamp at the upper left make a sphere.
+            let shades = [
+                (1.0, [0; 3], 0.55),
+                (0.88, [0; 3], 0.25),
+                (0.68, [0; 3], 0.0),
+                (0.25, [0xff; 3], 0.4),
+            ];
+            for (size, tint, share) in shades {
+                let shift = 0.5 * radius * (1.0 - size);
+                out.circle(
+                    [x - shift, y - shift],
+                    size * radius,
+                    Style::Fill,
+                    solid(look::mix(paint.color, tint, share)),
+                );
+            }
+            return;
         }
         let base = if paint.striped() { look::IVORY } else { paint.color };
         out.circle([x, y], radius, Style::Fill, solid(base));
@@ -304,6 +320,10 @@ impl<'a> Diagram<'a> {
         out.text(format!("{name}  {low}"), [start - 0.5 * em, bottom], small, Anchor::End, ink);
         out.text(format!("{high} {unit}"), [start + 8.6 * em, bottom], small, Anchor::Start, ink);
     }
+}
+
+fn projected(axes: Option<[Vec3; 3]>, point: Vec3) -> [f64; 2] {
+    axes.map_or(planar(point), |[right, up, _]| [right.dot(&point), up.dot(&point)])
 }
 
 fn solid(color: Rgb) -> Ink {

@@ -20,6 +20,9 @@ pub const CUSHION: Rgb = [0x17, 0x63, 0x47];
 pub const WOOD: Rgb = [0x55, 0x33, 0x1f];
 pub const HOLE: Rgb = [0x09, 0x0a, 0x0c];
 pub const WALL: Rgb = [0xb4, 0xbe, 0xcc];
+/// Of a wall that can move, and of a hot one.
+pub const DRIVEN: Rgb = [0xf2, 0xb1, 0x4c];
+pub const HOT: Rgb = [0xf2, 0x6b, 0x5b];
 pub const BOND: Rgb = [0xe0, 0xc9, 0x8f];
 pub const IVORY: Rgb = [0xf6, 0xf2, 0xe6];
 pub const INK: Rgb = [0x14, 0x14, 0x18];
@@ -149,7 +152,7 @@ pub fn of_effect(effect: &Effect) -> (&'static str, Rgb) {
     match effect {
         Effect::Periodic => ("periodic", [0xb4, 0xbe, 0xcc]),
         Effect::Viscosity { .. } => ("viscosity", [0x4d, 0xa8, 0xf7]),
-        Effect::Field { .. } => ("field", [0x9c, 0xd8, 0x5b]),
+        Effect::Field { .. } | Effect::SpatialField { .. } => ("field", [0x9c, 0xd8, 0x5b]),
         Effect::Thermal { .. } => ("thermal", [0xf7, 0x92, 0x35]),
         Effect::Annihilation => ("annihilation", [0xf2, 0x54, 0x4b]),
         Effect::Chaos { .. } => ("chaos", [0xea, 0x62, 0xb8]),

@@ -17,7 +17,7 @@ pub struct Markings {
 
 impl Markings {
     pub fn of(table: &Table) -> Self {
-        let Some(size @ [_, width]) = table.enclosure() else { return Self::default() };
+        let Some(size @ [_, width]) = table.railed_size() else { return Self::default() };
         let Spots { head, centre, foot, yellow, green, brown, black, starts } = Spots::new(size);
         let across = |[x, _]: [f64; 2]| vec![[x, 0.0], [x, width]];
         let (lines, spots) = match table.preset() {

@@ -1,4 +1,4 @@
-//! Pictures of a run from above, made without a display or a GPU.
+//! Pictures of a run, made without a display or a GPU.
 //!
 //! ```
 //! use carom::World;
@@ -13,13 +13,16 @@
 mod animation;
 mod diagram;
 pub(crate) mod drawing;
+mod film;
 pub(crate) mod look;
 pub(crate) mod markings;
 pub(crate) mod outline;
 mod raster;
 mod reel;
+pub(crate) mod region;
 mod svg;
 pub(crate) mod trail;
+pub(crate) mod wire;
 
 use std::path::Path;
 
@@ -30,7 +33,8 @@ use crate::model::{Error, World, named};
 use crate::record::Recording;
 use crate::scenario::words::quoted;
 use animation::Animation;
-use diagram::{Diagram, Film};
+use diagram::Diagram;
+use film::Film;
 use reel::Reel;
 
 named! {

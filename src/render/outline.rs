@@ -1,19 +1,18 @@
-//! The shapes of a table, and the region that a view should hold.
+//! The shapes of a table, its zones and its bonds, as seen from above.
 
-use crate::math::boxes::Bounds;
 use crate::math::{Vec3, heading};
-use crate::model::{Bond, Rail, Shape, StateView, Table, World};
+use crate::model::{Bond, Rail, Region, Round, Shape, StateView, Table};
 
 /// The widths of the cushions, and of cushions and frame together, in metres.
 pub fn rail_widths(table: &Table) -> [f64; 2] {
-    let [x, y] = table.enclosure().unwrap_or_default();
+    let [x, y] = table.railed_size().unwrap_or_default();
     let frame = (0.03 * x.max(y)).max(0.15);
     [frame / 3.0, frame]
 }
 
 /// Each cushion from above: a convex polygon whose first and last corners lie against the frame.
 pub fn cushions(table: &Table) -> Vec<Vec<[f64; 2]>> {
-    let Some([x, y]) = table.enclosure() else { return Vec::new() };
+    let Some([x, y]) = table.railed_size() else { return Vec::new() };
     let [w, _] = rail_widths(table);
     if table.pockets.is_empty() {
         let corners = [[0.0, 0.0], [x, 0.0], [x, y], [0.0, y]];
@@ -50,7 +49,7 @@ fn jawed(rail: &Rail, width: f64) -> Vec<[f64; 2]> {
 
 /// The frame's outer edge, anticlockwise, with round corners.
 pub fn frame(table: &Table) -> Vec<[f64; 2]> {
-    let Some([x, y]) = table.enclosure() else { return Vec::new() };
+    let Some([x, y]) = table.railed_size() else { return Vec::new() };
     let [_, width] = rail_widths(table);
     let (inset, radius) = (0.4 * width, 0.6 * width);
     let centres =
@@ -66,11 +65,14 @@ pub fn frame(table: &Table) -> Vec<[f64; 2]> {
 
 /// A zone's edge, anticlockwise.
 pub fn zone(shape: &Shape) -> Vec<[f64; 2]> {
-    match *shape {
-        Shape::Rect { low, high } => vec![low, [high[0], low[1]], high, [low[0], high[1]]],
-        Shape::Circle { center: [x, y], radius } => (0..64)
+    match shape.region() {
+        Region::Box(crate::math::boxes::Bounds {
+            low: [west, south, _],
+            high: [east, north, _],
+        }) => vec![[west, south], [east, south], [east, north], [west, north]],
+        Region::Round(Round { centre, radius, .. }) => (0..64)
             .map(|k| heading(f64::from(k) * std::f64::consts::PI / 32.0) * radius)
-            .map(|spoke| [x + spoke.x, y + spoke.y])
+            .map(|spoke| [centre.x + spoke.x, centre.y + spoke.y])
             .collect(),
     }
 }
@@ -80,54 +82,4 @@ pub fn bond(bond: &Bond, StateView { space, time, segments, .. }: StateView) -> 
     let [a, b] = bond.balls.map(|ball| segments.get(ball as usize).filter(|s| s.state.in_play()));
     let from = space.wrap(a?.position_at(time));
     Some([from, from + space.nearest_image(b?.position_at(time) - from)])
-}
-
-/// A box as the region that a view holds.
-impl Bounds {
-    /// Grows to hold a disc.
-    pub fn take(&mut self, centre: [f64; 2], radius: f64) {
-        for (axis, at) in centre.into_iter().enumerate() {
-            self.low[axis] = self.low[axis].min(at - radius);
-            self.high[axis] = self.high[axis].max(at + radius);
-        }
-    }
-
-    /// The region that holds the table and all that is fixed. Where nothing bounds the world it takes in the
-    /// balls too, but for the outermost few of a crowd.
-    pub fn of_scene(world: &World, state: StateView) -> Self {
-        if let Some(size) = world.table.size() {
-            let framed = world.space().has_slate() && world.table.enclosure().is_some();
-            let border = if framed { rail_widths(&world.table)[1] } else { 0.0 };
-            return Self { low: [-border; 2], high: size.map(|side| side + border) };
-        }
-        let zones = world.zones().iter().map(|zone| zone.shape.bounds());
-        let mut region = zones.fold(Self::EMPTY, Self::with);
-        for obstacle in world.obstacles() {
-            obstacle.points.iter().for_each(|&point| region.take(point, obstacle.radius));
-        }
-        let discs: Vec<_> =
-            state.in_play().map(|(ball, s)| (s.position_at(state.time), ball.radius)).collect();
-        if discs.is_empty() {
-            return region;
-        }
-        let outliers = discs.len() / 100;
-        for sign in [-1.0, 1.0] {
-            let edge = |axis: usize| {
-                let mut reach: Vec<f64> = discs.iter().map(|(at, r)| sign * at[axis] + r).collect();
-                sign * *reach.select_nth_unstable_by(outliers, |a, b| b.total_cmp(a)).1
-            };
-            region.take([edge(0), edge(1)], 0.0);
-        }
-        region
-    }
-
-    /// The middle, and a width and height that are never zero.
-    pub fn centre_and_size(&self) -> ([f64; 2], [f64; 2]) {
-        if self.low[0] > self.high[0] {
-            return ([0.0; 2], [2.0, 1.0]);
-        }
-        let size = [0, 1].map(|k| self.high[k] - self.low[k]);
-        let least = Some(1e-3 * size[0].max(size[1])).filter(|&least| least > 0.0).unwrap_or(1.0);
-        ([0, 1].map(|k| 0.5 * (self.low[k] + self.high[k])), size.map(|side| side.max(least)))
-    }
 }

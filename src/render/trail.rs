@@ -46,12 +46,14 @@ impl Trail {
             return;
         }
         let (first, span) = (world.space().wrap(segment.position_at(from)), to - from);
+        // A point has no size to judge by.
+        let radius = if radius > 0.0 { radius } else { 1e3 * world.settings.tolerance };
         if self.points.back().is_none_or(|last| (last.position - first).norm() > radius) {
             self.push(first, Leg::Gap);
         }
         // A chord over a time t strays a·t²/8 from its parabola.
         let mut pieces = span * (segment.acceleration.norm() / (8.0 * STRAY * radius)).sqrt();
-        let side = world.table.period().map(|[x, y]| x.min(y));
+        let side = Some(world.space().least_period()).filter(|side| side.is_finite());
         if let Some(side) = side {
             pieces += 64.0 * (segment.position_at(to) - segment.position_at(from)).norm() / side;
         }

@@ -134,6 +134,11 @@ impl NewBall {
         Self { id: id.into(), position, height: None, velocity: ZERO, spin: ZERO, own }
     }
 
+    /// A ball at rest at a point in three dimensions.
+    pub fn in_space(id: impl Into<String>, [x, y, z]: [f64; 3]) -> Self {
+        Self::at(id, [x, y]).height(z)
+    }
+
     /// The height of its centre above the cloth, in metres.
     pub fn height(self, height: f64) -> Self {
         Self { height: Some(height), ..self }
@@ -184,7 +189,7 @@ impl NewBall {
     pub(super) fn resolve(self, defaults: &Defaults) -> (Ball, Motion) {
         let ball = self.own.ball(&self.id, defaults);
         let [x, y] = self.position;
-        let position = Vec3::new(x, y, self.height.unwrap_or(ball.radius));
+        let position = Vec3::new(x, y, self.height.unwrap_or(ball.resting_height()));
         (ball, Motion { position, velocity: self.velocity, spin: self.spin })
     }
 }

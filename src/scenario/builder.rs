@@ -6,29 +6,22 @@ use super::fill::Fill;
 use super::links::Link;
 use super::{Gas, NewBall, PhysicsPreset, Rack, TablePreset, scales};
 use crate::model::{
-    Bond, Command, Error, Field, FormulaField, Fracture, Obstacle, Physics, Pockets, Profile,
-    Properties, Sandbox, Settings, Strike, Table, Thermal, World, Zone, declare, named,
+    Bond, Command, Edges, Error, Field, FormulaField, Fracture, Obstacle, Physics, Pockets,
+    Profile, Properties, Sandbox, Settings, Strike, Table, Thermal, Thermostat, World, Zone,
+    declare,
 };
-
-named! {
-    /// What bounds the table.
-    Edges {
-        Cushions = "cushions",
-        Open = "open",
-        Periodic = "periodic",
-    }
-}
 
 declare! {
     /// A table as a scenario states it.
-    #[derive(Clone, Copy, Debug, Default)]
+    #[derive(Clone, Debug, Default)]
     pub(super) struct TableSpec {
-        /// What bounds the table. Left out: cushions.
-        pub edges: Option<Edges>,
+        /// What bounds the table: one word for all axes, or one for each. Left out: cushions, but in simple3d
+        /// nothing unless there is a size.
+        pub edges: Option<Vec<Edges>>,
         /// A regulation table, with its pockets, cloth, cushions and balls.
         pub preset: Option<TablePreset>,
-        /// The distances between the cushion noses, along x and y.
-        pub size: Option<[f64; 2]> = positive(D::LENGTH),
+        /// The distances between the cushion noses, along x and y, and in simple3d z.
+        pub size: Option<Vec<f64>> = positive(D::LENGTH),
         ..{
             /// In place of the preset's pockets.
             pub pockets: Option<Pockets>,
@@ -52,11 +45,13 @@ declare! {
 impl TableSpec {
     /// The least that must be stated to get `table`.
     pub fn of(table: &Table) -> Self {
-        let edges = match table.size {
-            None => Some(Edges::Open),
-            Some(_) => table.periodic.then_some(Edges::Periodic),
+        let axes = if table.depth.is_some() { 3 } else { 2 };
+        let edges = match &table.edges[..axes] {
+            each if each.iter().any(|&own| own != each[0]) => Some(each.to_vec()),
+            each => (each[0] != Edges::Cushions).then(|| vec![each[0]]),
         };
         let size = table.size.filter(|&size| table.preset.map(TablePreset::size) != Some(size));
+        let size = size.map(|_| table.sides()[..axes].to_vec());
         let usual = table.preset.and_then(TablePreset::pockets);
         Self {
             edges,
@@ -66,8 +61,18 @@ impl TableSpec {
         }
     }
 
-    pub fn edges(&self) -> Edges {
-        self.edges.unwrap_or(Edges::Cushions)
+    /// Whether there are cushions all round, or none are mentioned.
+    pub fn is_cushioned(&self) -> bool {
+        self.edges.iter().flatten().all(|&edges| edges == Edges::Cushions)
+    }
+
+    /// What bounds each axis of a space that has so many `axes`. `None` if the wrong number are stated.
+    pub fn edges(&self, axes: usize) -> Option<[Edges; 3]> {
+        let usual = [if axes == 3 && self.size.is_none() { Edges::Open } else { Edges::Cushions }];
+        let stated = self.edges.as_deref().unwrap_or(&usual);
+        let along =
+            |axis: usize| if axis < axes { stated[axis % stated.len()] } else { Edges::Open };
+        [1, axes].contains(&stated.len()).then(|| [0, 1, 2].map(along))
     }
 }
 
@@ -113,7 +118,7 @@ pub struct WorldBuilder {
     /// The radius and mass of a ball that states none.
     pub(super) body: Properties,
     pub(super) table: TableSpec,
-    pub(super) obstacles: Vec<Obstacle>,
+    pub(crate) obstacles: Vec<Obstacle>,
     pub(super) field: Option<Field>,
     pub(super) sandbox: Sandbox,
     pub(super) links: Vec<Link>,
@@ -127,7 +132,7 @@ pub struct WorldBuilder {
 }
 
 impl World {
-    /// Begins a world with no balls, on a table of 2.54 by 1.27 m without pockets.
+    /// Begins a world with no balls, on a table of 2.54 by 1.27 m without pockets, or in open space in three dimensions.
     pub fn builder(profile: Profile) -> WorldBuilder {
         WorldBuilder {
             profile,
@@ -222,20 +227,30 @@ impl WorldBuilder {
 
     /// Sets the playing area, in metres.
     pub fn size(self, size: [f64; 2]) -> Self {
-        Self { table: TableSpec { size: Some(size), ..self.table }, ..self }
+        Self { table: TableSpec { size: Some(size.into()), ..self.table }, ..self }
+    }
+
+    /// Sets the size of a box in three dimensions, in metres.
+    pub fn volume(self, size: [f64; 3]) -> Self {
+        Self { table: TableSpec { size: Some(size.into()), ..self.table }, ..self }
+    }
+
+    /// Sets what bounds each axis, or all of them if one is given.
+    pub fn edges(self, edges: impl Into<Vec<Edges>>) -> Self {
+        Self { table: TableSpec { edges: Some(edges.into()), ..self.table }, ..self }
     }
 
     /// Takes the cushions and pockets away. A size then only says where racks and gases go.
     pub fn open(self) -> Self {
-        Self { table: TableSpec { edges: Some(Edges::Open), ..self.table }, ..self }
+        self.edges([Edges::Open])
     }
 
     /// Joins the opposite sides of the playing area, in place of cushions and pockets.
     pub fn periodic(self) -> Self {
-        Self { table: TableSpec { edges: Some(Edges::Periodic), ..self.table }, ..self }
+        self.edges([Edges::Periodic])
     }
 
-    /// Adds a fixed wall.
+    /// Adds a wall.
     pub fn obstacle(mut self, obstacle: Obstacle) -> Self {
         self.obstacles.push(obstacle);
         self
@@ -268,6 +283,12 @@ impl WorldBuilder {
     /// Turns losses into heat.
     pub fn thermal(mut self, thermal: Thermal) -> Self {
         self.sandbox.thermal = Some(thermal);
+        self
+    }
+
+    /// Holds the balls at a temperature.
+    pub fn thermostat(mut self, thermostat: Thermostat) -> Self {
+        self.sandbox.thermostat = Some(thermostat);
         self
     }
 

@@ -10,12 +10,13 @@ use super::fill::{Fill, Grid, Region};
 use super::links::Link;
 use super::numerals::Decimal;
 use super::{PhysicsPreset, Rack};
-use crate::math::Vec3;
+use crate::math::{Vec3, padded};
+use crate::model::check::Checked;
 use crate::model::key::Kind::{self, *};
 use crate::model::key::{Data, Declared, Key, Keys, List, key};
 use crate::model::{
-    Acts, Ball, Bond, Dimension as D, Effect, Field, Fracture, Material, Obstacle, Parameter,
-    Physics, Pockets, Profile, Shape, Strike, Thermal, declare,
+    Acts, Ball, Bond, Dimension as D, Effect, Field, Form, Fracture, Material, Obstacle, Parameter,
+    Physics, Pockets, Profile, Shape, Side, Strike, Thermal, Thermostat, WallMotion, declare,
 };
 
 pub const SCENARIO: Keys = &[
@@ -29,12 +30,17 @@ pub const SCENARIO: Keys = &[
         key("ball", Several(&Table(BALL)), "The balls."),
         key("rack", Table(&[Rack::KEYS]), "A seeded rack, with a cue ball unless one is listed."),
         key("fill", Several(&FILL), "Generated balls."),
-        key("obstacle", Several(&Table(&[Wall::KEYS])), "Fixed lines, polygons and circles."),
+        key(
+            "obstacle",
+            Several(&Table(&[Wall::KEYS, KELVIN])),
+            "Walls of any shape, which may move or be hot.",
+        ),
         key("field", Field::KIND, "Forces that act at a distance."),
         key("zone", Several(&ZONE), "Regions that act on the balls whose centres are within them."),
         key("formula", Several(&Table(&[FORMULA])), "Fields given by expressions."),
         key("bond", Several(&Table(&[Link::KEYS, Bond::KEYS, BEAD])), "Springs, ropes and chains."),
         key("thermal", Thermal::KIND, "If present, losses become heat."),
+        key("thermostat", Table(&[Thermostat::KEYS, KELVIN]), "Holds the balls at a temperature."),
         key("fracture", Fracture::KIND, "How balls shatter, and where a cascade ends."),
         key("strike", Several(&Table(&[WHEN, WHICH, Strike::KEYS])), "Strokes of the cue."),
         key("command", Several(&COMMAND), "Changes from outside, each at a time."),
@@ -49,7 +55,7 @@ declare! {
     pub struct Head {
         /// What the scenario shows.
         pub description: String,
-        /// The kind of space: pool, with cloth and heights, or a plane.
+        /// The kind of space: pool, with cloth and heights; a plane; or free space.
         pub profile: Option<Profile>,
         /// When the run ends. Left out: when all is at rest.
         pub until: Option<f64> = amount(D::TIME),
@@ -78,9 +84,26 @@ declare! {
         pub points: Vec<[f64; 2]> = signed(D::LENGTH),
         /// Joins the last point to the first. Left out: true for three or more.
         pub closed: Option<bool>,
-        /// The centre of a solid circle, in place of `points`.
-        pub center: Option<[f64; 2]> = signed(D::LENGTH).excludes("points").needs("radius"),
-        /// The radius of a circle, or half the thickness of a line.
+        /// In place of `points`: the centre of a circle or an arc. With three numbers it is that of a sphere, or a
+        /// point on the axis of a cylinder or on a plane.
+        pub center: Option<Vec<f64>> = signed(D::LENGTH).excludes("points"),
+        /// Makes a circle an arc, which runs anticlockwise between these two angles from +x.
+        pub arc: Option<[f64; 2]> = of(D::ANGLE).within(-1e6, 1e6, "angles in radians").needs("center").excludes("axis"),
+        /// Makes it a cylinder without ends, along this direction.
+        pub axis: Option<Vec3> = signed(D::PURE).needs("center").excludes("normal"),
+        /// Makes it a plane through `center` or the origin, with the balls on the side that this points to.
+        pub normal: Option<Vec3> = signed(D::PURE).excludes("points"),
+        /// Makes it one side of the table's box, or several.
+        pub side: Vec<String> = written(Several(&Word(SIDES))),
+        /// True makes a circle, a sphere or a cylinder keep balls in.
+        pub hollow: bool,
+        /// Its name, for commands and output.
+        pub id: Option<String>,
+        /// How it moves. With `{}` it stays still, but commands can move it and its force is measured.
+        pub motion: Option<WallMotion>,
+        /// Makes it a hot wall, at this temperature times Boltzmann's constant.
+        pub kt: Option<f64> = positive(D::ENERGY),
+        /// The radius of a round shape, or half the thickness of a line.
         pub radius: f64 = amount(D::LENGTH),
         /// In place of each ball's `e_cushion`.
         pub restitution: Option<f64> = between(0.0, 1.0),
@@ -94,40 +117,146 @@ declare! {
     #[derive(Default)]
     pub struct Outline {
         /// Two opposite corners; or give `center` and `radius`.
-        pub rect: Option<[[f64; 2]; 2]> = signed(D::LENGTH),
-        /// The centre of a circle.
-        pub center: Option<[f64; 2]> = signed(D::LENGTH).excludes("rect").needs("radius"),
-        /// The radius of a circle.
+        pub rect: Option<[Vec<f64>; 2]> = signed(D::LENGTH),
+        /// The centre of a circle, or with three numbers of a sphere.
+        pub center: Option<Vec<f64>> = signed(D::LENGTH).excludes("rect").needs("radius"),
+        /// The radius of a circle or a sphere.
         pub radius: Option<f64> = positive(D::LENGTH).excludes("rect").needs("center"),
     }
 }
 
+const SIDES: &[&str] = &["all", "x_min", "x_max", "y_min", "y_max", "z_min", "z_max"];
+
 impl From<&Obstacle> for Wall {
     fn from(obstacle: &Obstacle) -> Self {
-        let Obstacle { points, closed, radius, restitution, friction, color } = obstacle.clone();
+        let Obstacle {
+            points,
+            closed,
+            radius,
+            restitution,
+            friction,
+            color,
+            form,
+            hollow,
+            id,
+            motion,
+            kt,
+        } = obstacle.clone();
         let closed = Some(closed).filter(|&closed| closed != (points.len() > 2));
-        Self { points, closed, center: None, radius, restitution, friction, color }
+        let wall = Self {
+            closed,
+            radius,
+            restitution,
+            friction,
+            color,
+            hollow,
+            id,
+            motion,
+            kt,
+            ..Self::default()
+        };
+        let listed = |center: Vec3| Some(center.as_slice().to_vec());
+        match form {
+            Form::Upright => Self { points, ..wall },
+            Form::Arc(angles) => Self { center: Some(points.concat()), arc: Some(angles), ..wall },
+            Form::Sphere(center) => Self { center: listed(center), ..wall },
+            Form::Cylinder { center, axis } => {
+                Self { center: listed(center), axis: Some(axis), ..wall }
+            }
+            Form::Plane { center, normal } => {
+                Self { center: listed(center), normal: Some(normal), ..wall }
+            }
+            Form::Sides(sides) => {
+                Self { side: sides.iter().map(|side| side.name().into()).collect(), ..wall }
+            }
+        }
     }
 }
 
-impl From<Wall> for Obstacle {
-    fn from(Wall { points, closed, center, radius, restitution, friction, color }: Wall) -> Self {
-        let closed = closed.unwrap_or(points.len() > 2);
-        let points = center.map_or(points, |center| vec![center]);
-        Self { points, closed, radius, restitution, friction, color }
+impl Wall {
+    /// The obstacle that it states, in a box with these `walled` sides; or the key at fault, and why.
+    pub fn obstacle(self, walled: &[Side]) -> Result<Obstacle, (&'static str, String)> {
+        let Self {
+            mut points,
+            closed,
+            center,
+            arc,
+            axis,
+            normal,
+            side,
+            hollow,
+            id,
+            motion,
+            kt,
+            radius,
+            restitution,
+            friction,
+            color,
+        } = self;
+        let (closed, point) =
+            (closed.unwrap_or(points.len() > 2), padded(center.as_deref().unwrap_or_default()));
+        let refuse = |key, why: &str| -> Checked { Err((key, why.into())) };
+        if !side.is_empty() && (center.is_some() || normal.is_some() || !points.is_empty()) {
+            refuse("side", "give `side` or a shape, not both")?;
+        }
+        if arc.is_some()
+            && (normal.is_some() || center.as_ref().is_some_and(|center| center.len() > 2))
+        {
+            refuse("arc", "an arc is upright, and has a center of two numbers and no normal")?;
+        }
+        let form = match (center.as_deref(), normal, axis) {
+            _ if side.iter().any(|name| name == "all") => Form::Sides(walled.into()),
+            _ if !side.is_empty() => {
+                Form::Sides(side.iter().filter_map(|name| Side::from_name(name)).collect())
+            }
+            (_, Some(normal), _) => Form::Plane { center: point, normal },
+            (_, _, Some(axis)) => Form::Cylinder { center: point, axis },
+            (Some(&[x, y]), ..) => {
+                points = vec![[x, y]];
+                arc.map_or(Form::Upright, Form::Arc)
+            }
+            (Some(_), ..) => Form::Sphere(point),
+            (None, ..) => Form::Upright,
+        };
+        Ok(Obstacle {
+            points,
+            closed,
+            radius,
+            restitution,
+            friction,
+            color,
+            form,
+            hollow,
+            id,
+            motion,
+            kt,
+        })
     }
 }
 
 impl From<Shape> for Outline {
     fn from(shape: Shape) -> Self {
+        let round = |center: &[f64], radius| Self {
+            rect: None,
+            center: Some(center.into()),
+            radius: Some(radius),
+        };
         match shape {
-            Shape::Rect { low, high } => Self { rect: Some([low, high]), ..Self::default() },
-            Shape::Circle { center, radius } => {
-                Self { rect: None, center: Some(center), radius: Some(radius) }
+            Shape::Rect { low, high } => {
+                Self { rect: Some([low.into(), high.into()]), ..Self::default() }
             }
+            Shape::Box { low, high } => {
+                Self { rect: Some([low.into(), high.into()]), ..Self::default() }
+            }
+            Shape::Circle { center, radius } => round(&center, radius),
+            Shape::Sphere { center, radius } => round(&center, radius),
         }
     }
 }
+
+const KELVIN: &[Key] = &[key("temperature", Quantity, "A real temperature, in place of `kt`.")
+    .positive(D::TEMPERATURE)
+    .excludes("kt")];
 
 const PAIR: Kind = Kind::List(List::PAIR);
 
@@ -162,9 +291,10 @@ const KIND: &[Key] = &[key("kind", Text, "What this entry is.").required()];
 const ZONE: Kind = Variants { variants: Effect::VARIANTS, common: &[KIND, Outline::KEYS] };
 
 const FORMULA: &[Key] = &[
-    key("kind", Acts::KIND, "What the two values are. Left out: an acceleration."),
+    key("kind", Acts::KIND, "What the values are. Left out: an acceleration."),
     key("x", Quantity, "The component along x, such as \"-x * cos(2*pi*t)\"."),
     key("y", Quantity, "The component along y."),
+    key("z", Quantity, "The component along z, in simple3d."),
     key("constants", Named(&Quantity), "Numbers for the expressions to use, by name."),
 ];
 
@@ -185,7 +315,9 @@ const COUNT: &[Key] = &[key("count", usize::KIND, "How many balls.").required()]
 
 const HUB: &[Key] = &[
     key("around", Text, "In place of `center`: a ball whose pull and velocity count."),
-    key("center", PAIR, "Of the whole. Left out: the origin.").signed(D::LENGTH).excludes("around"),
+    key("center", Kind::List(List::POINT), "Of the whole. Left out: the origin.")
+        .signed(D::LENGTH)
+        .excludes("around"),
 ];
 
 const EXTENT: Key =
@@ -227,6 +359,7 @@ const COMMAND: Kind = Variants {
         ("move", &[WHICH, Start::KEYS]),
         ("remove", &[WHICH]),
         ("set", &[SET]),
+        ("move_wall", &[MOVE_WALL]),
     ],
     common: &[KIND, WHEN],
 };
@@ -234,6 +367,10 @@ const COMMAND: Kind = Variants {
 const WHEN: &[Key] = &[key("time", Quantity, "When it takes effect. Left out: 0.").amount(D::TIME)];
 const WHICH: &[Key] = &[key("ball", Text, "The ball's id.").required()];
 
+const MOVE_WALL: &[Key] = &[
+    key("wall", Text, "The obstacle's id.").required(),
+    key("motion", WallMotion::KIND, "Its motion from then on. Left out: it stops."),
+];
 const SET: &[Key] = &[
     key("ball", Text, "The ball's id. Left out: every ball."),
     key("parameter", Parameter::KIND, "Which number changes.").required(),

@@ -8,7 +8,7 @@ use super::ball::{Defaults, Own};
 use super::neighbours::{Neighbours, Sphere};
 use super::validate::{self, Fault, Place};
 use super::words::quoted;
-use crate::math::{flat, min};
+use crate::math::min;
 use crate::model::{Bond, Motion, Roster, World, declare, named};
 
 /// The most bonds that a world may hold.
@@ -113,7 +113,11 @@ fn near(
     validate::positive("reach", reach, place)?;
     let prefix = format!("{group}-");
     let members: Vec<_> = (roster.beginning(&world.balls, &prefix).into_iter())
-        .map(|index| Sphere { centre: flat(world.starts.of(index).position), radius: 0.0, index })
+        .map(|index| Sphere {
+            centre: world.space().along_axes(world.starts.of(index).position),
+            radius: 0.0,
+            index,
+        })
         .collect();
     if members.is_empty() {
         let message =
@@ -149,7 +153,7 @@ impl Link {
     fn string(&self, world: &mut World, pair: [u32; 2], defaults: &Defaults) {
         let [from, to] = pair.map(|index| world.starts.of(index as usize));
         let apart = world.space().separation(to.position, from.position);
-        let (length, parts) = (flat(apart).norm(), (self.beads + 1) as f64);
+        let (length, parts) = (world.space().along_axes(apart).norm(), (self.beads + 1) as f64);
         let mut path = vec![pair[0]];
         if self.beads > 0 {
             let [a, b] = pair.map(|index| world.balls[index as usize].clone());
@@ -162,8 +166,11 @@ impl Link {
                 let bead = self.bead.ball(&format!("{}-{}-{number}", a.id, b.id), &light);
                 let share = number as f64 / parts;
                 let mut start = Motion::at_rest(from.position + apart * share);
-                start.position.z = bead.radius;
-                start.velocity = flat(from.velocity * (1.0 - share) + to.velocity * share);
+                if !world.space().is_volume() {
+                    start.position.z = bead.radius;
+                }
+                start.velocity =
+                    world.space().along_axes(from.velocity * (1.0 - share) + to.velocity * share);
                 path.push(world.balls.len() as u32);
                 Arc::make_mut(&mut world.balls).push(bead);
                 world.starts.whole_mut().push(start);

@@ -19,13 +19,17 @@ impl WorldBuilder {
         if self.table.pockets.is_some() || (game.is_none() && pockets.is_none()) {
             return None;
         }
-        let size =
-            self.table.size.unwrap_or(self.table.preset.unwrap_or(TablePreset::American9ft).size());
+        let size = self
+            .table
+            .size
+            .as_ref()
+            .and_then(|size| size.first_chunk().copied())
+            .unwrap_or(self.table.preset.unwrap_or(TablePreset::American9ft).size());
         let mut former = self;
         former.table.pockets = pockets;
         if former.table.preset.is_none() {
             let (radius, mass) = former.preset.unwrap_or(PhysicsPreset::Pool).ball();
-            former.table.size = Some(size);
+            former.table.size = Some(size.into());
             former.body.radius.get_or_insert(radius);
             former.body.mass.get_or_insert(mass);
         }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use crate::math::Vec3;
 use crate::math::boxes::{Bounds, BoxTree};
-use crate::model::World;
+use crate::model::{World, images};
 
 /// The most spheres in a box that is not split.
 const LEAF: usize = 8;
@@ -20,17 +20,17 @@ pub struct Sphere {
     pub index: usize,
 }
 
-/// The balls of a world that collide, at time zero.
+/// The balls of a world that collide, at time zero. Solitary ones are left out, as any number may lie in one place.
 pub struct Neighbours {
     /// Each holds a run of the world's balls, from the index beside it, and is over twice as long as the next.
-    trees: Vec<(usize, BoxTree<Sphere>)>,
+    trees: Vec<(usize, BoxTree<Sphere, 3>)>,
     /// How many of the world's balls it has been shown.
     known: usize,
     /// Where the images of a point lie: at the point itself, and around it in a periodic box.
     images: Vec<Vec3>,
 }
 
-fn tree(spheres: Vec<Sphere>) -> BoxTree<Sphere> {
+fn tree(spheres: Vec<Sphere>) -> BoxTree<Sphere, 3> {
     BoxTree::new(spheres, LEAF, |sphere| Bounds::around(sphere.centre, sphere.radius))
 }
 
@@ -42,11 +42,7 @@ impl Neighbours {
     }
 
     pub fn new(spheres: Vec<Sphere>, world: &World) -> Self {
-        let mut images = vec![Vec3::zeros()];
-        for (axis, side) in world.table.period().into_iter().flatten().enumerate() {
-            let shifts = [0.0, -side, side].map(|shift| Vec3::ith(axis, shift));
-            images = images.iter().flat_map(|image| shifts.map(|shift| image + shift)).collect();
-        }
+        let images = images(world.table.periods()).collect();
         Self { trees: vec![(0, tree(spheres))], known: 0, images }
     }
 
@@ -59,7 +55,9 @@ impl Neighbours {
         {
             first = start;
         }
-        let colliding = (first..end).filter(|&index| world.balls[index].physics.collisions);
+        let colliding = (first..end).filter(|&index| {
+            world.balls[index].physics.collisions && !world.balls[index].is_solitary()
+        });
         let mut spheres = Vec::with_capacity(colliding.clone().count());
         spheres.extend(colliding.map(|index| Sphere {
             centre: world.space().project(world.starts.of(index).position),

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::neighbours::Neighbours;
+use super::neighbours::{Neighbours, Sphere};
 use super::validate::{Fault, Place};
 use super::words::quoted;
 use crate::math::{Vec3, ZERO, flat};
@@ -33,12 +33,13 @@ impl Contact {
             Self::Rail(index, rail) => {
                 let ball = &world.balls[index];
                 let (distance, normal) =
-                    world.table.rails[rail].distance(at(index), ball.rail_height());
-                (distance - ball.radius, normal)
+                    world.table.rails[rail].distance(at(index), world.space().rail_height(ball));
+                (distance - world.settings.clearance(ball.radius), normal)
             }
             Self::Edge(index, edge) => {
-                let (distance, normal) = world.obstacles.edges[edge as usize].distance(at(index));
-                (distance - world.balls[index].radius, normal)
+                let (distance, normal) =
+                    world.obstacles.edges[edge as usize].solid.distance(at(index));
+                (distance - world.settings.clearance(world.balls[index].radius), normal)
             }
         }
     }
@@ -51,7 +52,9 @@ pub fn seat(world: &mut World) {
     for (ball, start) in world.balls.iter().zip(world.starts.whole_mut()) {
         start.position = space.wrap(start.position);
         let sunk = ball.radius - start.position.z;
-        if space.is_planar() || (0.0..=world.settings.tolerance).contains(&sunk) {
+        if space.is_planar()
+            || (space.has_slate() && (0.0..=world.settings.tolerance).contains(&sunk))
+        {
             start.position.z = ball.radius;
         }
     }
@@ -74,7 +77,7 @@ pub fn in_pocket(world: &World, ball: &Ball, position: Vec3) -> bool {
 pub fn obstructed(world: &World, position: Vec3, radius: f64) -> bool {
     let mut hit = false;
     world.obstacles.for_each_near(position, radius, |edge| {
-        hit |= world.obstacles.edges[edge as usize].distance(position).0 < radius;
+        hit |= world.obstacles.edges[edge as usize].solid.distance(position).0 < radius;
     });
     hit
 }
@@ -88,13 +91,13 @@ pub fn check(world: &World) -> Result<Vec<Contact>, Fault> {
     for (index, (ball, start)) in world.balls.iter().zip(world.starts.iter()).enumerate() {
         let (position, radius) = (start.position, ball.radius);
         let fault = |what: &str, remedy: &str| {
-            let (id, x, y) = (quoted(&ball.id), position.x, position.y);
-            Place::Ball(index)
-                .fault("position", format!("ball {id} at [{x:?}, {y:?}] {what}; {remedy}"))
+            let (id, at) = (quoted(&ball.id), &position.as_slice()[..world.space().axes()]);
+            Place::Ball(index).fault("position", format!("ball {id} at {at:?} {what}; {remedy}"))
         };
         if world.space().has_slate() && radius - position.z > tolerance {
-            let remedy =
-                format!("give its position two numbers, or a height of at least {radius:?}");
+            let remedy = format!(
+                "give its position two numbers, or a height of at least {radius:?}; free space is profile = \"simple3d\""
+            );
             return Err(fault("is sunk in the slate", &remedy));
         }
         let beyond = world.table.beyond_noses(position);
@@ -102,20 +105,35 @@ pub fn check(world: &World) -> Result<Vec<Contact>, Fault> {
             continue;
         }
         let mut edges = Vec::new();
-        world.obstacles.for_each_near(position, radius + margin, |edge| edges.push(edge));
+        world.obstacles.for_each_near(
+            position,
+            world.settings.clearance(radius) + margin,
+            |edge| edges.push(edge),
+        );
         edges.sort_unstable();
         for edge in edges {
             match Contact::Edge(index, edge).gap(world, &world.starts).0 {
                 gap if gap < -tolerance => {
-                    let number = world.obstacles.edges[edge as usize].obstacle + 1;
-                    let what = format!("overlaps obstacle {number} by {:.3e} m", -gap);
+                    let Some(index) = world.obstacle_of(edge) else {
+                        let remedy = format!(
+                            "keep its position a radius ({radius:?} m) inside a box from the origin to {:?}",
+                            world.table.sides()
+                        );
+                        return Err(fault(
+                            &format!("is {:.3e} m into a side of the box", -gap),
+                            &remedy,
+                        ));
+                    };
+                    let what = format!("overlaps obstacle {} by {:.3e} m", index + 1, -gap);
                     return Err(fault(&what, "move one of them"));
                 }
                 gap if gap < margin => close.push(Contact::Edge(index, edge)),
                 _ => {}
             }
         }
-        let Some([x, y]) = world.table.enclosure() else { continue };
+        let Some([x, y]) = world.table.size.filter(|_| world.table.enclosure.is_some()) else {
+            continue;
+        };
         let misplaced = |what: &str| {
             let remedy = if 2.0 * radius > x.min(y) {
                 format!("with a radius of {radius:?} m it needs a larger table")
@@ -145,7 +163,17 @@ pub fn check(world: &World) -> Result<Vec<Contact>, Fault> {
     }
 
     let neighbours = Neighbours::of(world);
-    for sphere in neighbours.spheres() {
+    let solitary = world
+        .balls
+        .iter()
+        .enumerate()
+        .filter(|(_, ball)| ball.is_solitary() && ball.physics.collisions);
+    let solitary = solitary.map(|(index, ball)| Sphere {
+        centre: world.space().project(world.starts.of(index).position),
+        radius: ball.radius,
+        index,
+    });
+    for sphere in neighbours.spheres().copied().chain(solitary) {
         let found = neighbours.near(sphere.centre, sphere.radius + margin, &mut |other| {
             let (a, b) = (sphere.index.min(other.index), sphere.index.max(other.index));
             let (gap, _) = Contact::Balls(a, b).gap(world, &world.starts);
@@ -157,14 +185,15 @@ pub fn check(world: &World) -> Result<Vec<Contact>, Fault> {
             if a != b && gap < -tolerance {
                 return ControlFlow::Break((a, b, -gap));
             }
-            if sphere.index < other.index {
+            if sphere.index < other.index || world.balls[sphere.index].is_solitary() {
                 close.push(Contact::Balls(a, b));
             }
             ControlFlow::Continue(())
         });
         if let ControlFlow::Break((a, b, depth)) = found {
             let [first, second] = [&world.balls[a], &world.balls[b]];
-            let apart = flat(world.starts.of(a).position - world.starts.of(b).position);
+            let apart =
+                world.space().along_axes(world.starts.of(a).position - world.starts.of(b).position);
             let across = world.space().nearest_image(apart) != apart;
             let seam = if across { " across the side of the periodic box" } else { "" };
             let message = format!(
@@ -197,7 +226,8 @@ pub fn part(world: &mut World, close: &[Contact]) {
         if parted(&starts) {
             let slight = |(index, ball): (usize, &Ball)| {
                 let (new, old) = (starts.of(index).position, world.starts.of(index).position);
-                (new - old).norm() <= tolerance && new.z >= ball.radius
+                (new - old).norm() <= tolerance
+                    && (new.z >= ball.radius || world.space().is_volume())
             };
             if world.balls.iter().enumerate().all(slight) {
                 starts
@@ -216,7 +246,7 @@ fn push_apart(world: &World, starts: &mut Starts, contact: Contact) {
     let (gap, normal) = contact.gap(world, starts);
     let way = |i: usize| match &world.balls[i] {
         Ball { pinned: true, .. } => ZERO,
-        ball if starts.of(i).position.z > ball.radius => normal,
+        ball if starts.of(i).position.z > ball.radius || world.space().is_volume() => normal,
         _ => flat(normal),
     };
     let moves = match contact {

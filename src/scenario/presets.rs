@@ -57,17 +57,21 @@ impl PhysicsPreset {
             },
             Self::Moon => Physics { gravity: 1.62, ..Physics::POOL },
         };
+        // A preset's resistance to rolling is its cloth's.
+        let bare = Physics {
+            mu_rolling: 0.0,
+            motion_model: MotionModel::Free,
+            cushion_model: CushionModel::Reflect,
+            ball_model: BallModel::Frictional,
+            impact_model: ImpactModel::Rigid,
+            ..physics
+        };
         match profile {
             Profile::Pool => physics,
-            // A preset's resistance to rolling is its cloth's.
-            Profile::Simple2d => Physics {
-                mu_rolling: 0.0,
-                motion_model: MotionModel::Free,
-                cushion_model: CushionModel::Reflect,
-                ball_model: BallModel::Frictional,
-                impact_model: ImpactModel::Rigid,
-                ..physics
-            },
+            Profile::Simple2d => bare,
+            Profile::Simple3d => {
+                Physics { mu_spinning: 0.0, motion_model: MotionModel::Floating, ..bare }
+            }
         }
     }
 

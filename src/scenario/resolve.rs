@@ -1,17 +1,18 @@
 //! From what a builder was told to a world: defaults, generated balls, derived settings and checks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::ball::Defaults;
-use super::builder::{Contact, Edges};
+use super::builder::Contact;
 use super::neighbours::Neighbours;
 use super::validate::{self, Fault, Place};
 use super::{MAX_BALLS, PhysicsPreset, Rack, TablePreset, WorldBuilder};
 use super::{links, placement, pockets, sandbox, scales, surroundings};
 use crate::model::key::Declared;
 use crate::model::{
-    Ball, Field, Fracture, Motion, Obstacles, Profile, Roster, Settings, Table, World,
+    Ball, Command, Edges, Field, Fracture, Motion, Obstacles, Profile, Roster, Settings, Table,
+    World,
 };
 
 impl WorldBuilder {
@@ -22,7 +23,7 @@ impl WorldBuilder {
 
     /// The regulation table: the one named, or else the game's if nothing else describes a table.
     pub(super) fn regulation(&self) -> Option<TablePreset> {
-        let undescribed = self.table.size.is_none() && self.table.edges() == Edges::Cushions;
+        let undescribed = self.table.size.is_none() && self.table.is_cushioned();
         self.table.preset.or(self.table_of_game().filter(|_| undescribed))
     }
 
@@ -30,7 +31,7 @@ impl WorldBuilder {
         self.preset.unwrap_or(match self.profile {
             Profile::Pool if self.regulation().is_some() => PhysicsPreset::Realistic,
             Profile::Pool => PhysicsPreset::Pool,
-            Profile::Simple2d => PhysicsPreset::ZeroFriction,
+            Profile::Simple2d | Profile::Simple3d => PhysicsPreset::ZeroFriction,
         })
     }
 
@@ -51,16 +52,39 @@ impl WorldBuilder {
         }
     }
 
-    /// The table, and the area over which balls are racked and scattered.
-    fn resolve_table(&self) -> Result<(Table, [f64; 2]), Fault> {
+    /// The table, and the box over which balls are racked and scattered.
+    fn resolve_table(&self) -> Result<(Table, [f64; 3]), Fault> {
+        let (axes, fault) =
+            (self.profile.space().axes(), |key, why: &str| Err(Place::Table.fault(key, why)));
+        let Some(edges) = self.table.edges(axes) else {
+            return fault(
+                "edges",
+                &format!("edges must be one word, or one for each of the {axes} axes"),
+            );
+        };
         let usual = self.table.preset.or(self.table_of_game()).unwrap_or(TablePreset::American9ft);
-        let size = self.table.size.unwrap_or(usual.size());
-        validate::size(size)?;
-        let table = match (self.table.edges(), self.regulation()) {
-            (Edges::Open, _) => Table::open(),
-            (Edges::Periodic, _) => Table::periodic(size),
-            (Edges::Cushions, None) => Table::plain(size),
-            (Edges::Cushions, Some(preset)) => {
+        let sides = match (self.table.size.as_deref(), axes) {
+            (_, 3) if self.table.preset.is_some() => {
+                return fault("preset", "simple3d has no regulation tables; give a size");
+            }
+            (_, 3) if self.rack.is_some() => {
+                return Err(Place::Rack.fault("game", "simple3d has no racks; use a lattice"));
+            }
+            (Some(size), _) if size.len() == axes => size.to_vec(),
+            (Some(_), 2) => {
+                return fault("size", "a size of three numbers needs profile = \"simple3d\"");
+            }
+            (None, 2) => usual.size().into(),
+            (None, _) if edges == [Edges::Open; 3] => vec![1.0; 3],
+            _ => return fault("size", "a box in simple3d needs a size of three numbers"),
+        };
+        validate::size(&sides)?;
+        let (size, depth) = ([sides[0], sides[1]], sides.get(2).copied());
+        let taken: Vec<_> =
+            self.obstacles.iter().flat_map(|obstacle| obstacle.sides_taken()).copied().collect();
+        let table = match self.regulation().filter(|_| self.table.is_cushioned()) {
+            None => Table::boxed(size, depth, edges, &taken),
+            Some(preset) => {
                 let shapes = preset.pockets().map(|usual| self.table.pockets.unwrap_or(usual));
                 shapes.map_or(Ok(()), |shapes| pockets::check(size, shapes))?;
                 Table::regulation(preset, size, shapes)
@@ -69,7 +93,7 @@ impl WorldBuilder {
         if self.table.pockets.is_some() && table.shapes.is_none() {
             return Err(Place::Table.fault("preset", pockets::NONE));
         }
-        Ok((table, size))
+        Ok((table, crate::math::padded(&sides).into()))
     }
 
     /// How many balls there will be, found before any is made.
@@ -92,15 +116,29 @@ impl WorldBuilder {
         let defaults = self.defaults();
         validate::physics(&defaults.physics, self.profile, Place::Physics)?;
         Place::Physics.blame(self.body.check_ranges())?;
-        let (table, area) = self.resolve_table()?;
+        let (table, sides) = self.resolve_table()?;
+        let area = [sides[0], sides[1]];
         let count = self.count()?;
         let bounded_rack =
             self.rack.as_ref().filter(|_| table.size.is_some() && defaults.physics.collisions);
         bounded_rack.map_or(Ok(()), |rack| rack.check_fit(area, defaults.radius))?;
         let fixed_threshold = self.fixes_threshold() || self.contact.v_low.is_some();
-        surroundings::obstacles(&self.obstacles, table.period())?;
+        let commanded: BTreeSet<_> = (self.commands.iter())
+            .filter_map(|(_, command)| {
+                if let Command::MoveWall { wall, .. } = command { Some(wall) } else { None }
+            })
+            .collect();
+        for (index, obstacle) in
+            self.obstacles.iter_mut().enumerate().filter(|_| !commanded.is_empty())
+        {
+            obstacle.motion = obstacle
+                .motion
+                .or(commanded.contains(&obstacle.name(index)).then(Default::default));
+        }
+        let space = self.profile.space().with_period(table.periods());
+        surroundings::obstacles(&self.obstacles, &table, space)?;
         if let Some(field) = &self.field {
-            surroundings::field(field, table.periodic)?;
+            surroundings::field(field, space)?;
         }
 
         let mut order: Vec<usize> = (0..self.commands.len()).collect();
@@ -122,7 +160,7 @@ impl WorldBuilder {
             made.extend(balls.map(|ball| ball.resolve(&defaults)));
         }
         let mut world = World {
-            obstacles: Obstacles::new(self.obstacles, table.period()).into(),
+            obstacles: Obstacles::new(self.obstacles, &table).into(),
             field: self.field,
             sandbox: self.sandbox.into(),
             profile: self.profile,
@@ -137,9 +175,8 @@ impl WorldBuilder {
             seed: self.seed,
             warnings: Default::default(),
         };
-        let bounded = self.table.edges() != Edges::Open
-            || self.table.size.is_some()
-            || self.table.preset.is_some();
+        let bounded =
+            world.table.size.is_some() || self.table.size.is_some() || self.table.preset.is_some();
         // Fills of one name share a run of numbers.
         let mut numbered = BTreeMap::new();
         let (mut others, mut roster) = (Neighbours::new(Vec::new(), &world), Roster::default());
@@ -150,7 +187,7 @@ impl WorldBuilder {
             fill.add(
                 (&mut world, &mut others, &mut roster),
                 &defaults,
-                bounded.then_some(area),
+                bounded.then_some(sides),
                 index,
                 first,
             )?;
@@ -206,8 +243,10 @@ fn finish(mut world: World, contact: Contact) -> Result<World, Fault> {
     if world.sandbox.ticks() {
         world.field.get_or_insert(Field::new(0.0));
     }
-    // A file has no place for the z of a uniform field, not even for the sign of a zero.
-    world.field.iter_mut().for_each(|field| field.uniform.z = 0.0);
+    // The z of a flat world's uniform field is zero, and has no sign.
+    if !world.profile.space().is_volume() {
+        world.field.iter_mut().for_each(|field| field.uniform.z = 0.0);
+    }
     surroundings::cut_off_stacks(&mut world);
     surroundings::allow_stated_speeds(&mut world);
     let Contact { tolerance, v_low, step, window } = contact;

@@ -4,9 +4,9 @@ use super::keys::Outline;
 use super::scales;
 use super::validate::{Fault, Place, amount, every_ball, positive};
 use super::words::quoted;
-use crate::math::{flat, min};
+use crate::math::min;
 use crate::model::key::Declared;
-use crate::model::{Ball, Bond, Effect, Fracture, Shape, World, Zone};
+use crate::model::{Ball, Bond, Effect, Fracture, Region, World, Zone};
 
 /// The most zones, and the most formula fields. Every ball is tried against each.
 pub const MAX_PARTS: usize = 10_000;
@@ -49,6 +49,10 @@ pub fn parts(world: &World) -> Result<(), Fault> {
         bond(each, world, Place::Bond(index))?;
     }
     sandbox.thermal.map_or(Ok(()), |thermal| Place::Thermal.blame(thermal.check_ranges()))?;
+    sandbox.thermostat.map_or(Ok(()), |own| Place::Thermostat.blame(own.check_ranges()))?;
+    if !world.space().is_volume() && sandbox.formulas.iter().any(|formula| formula.z.is_some()) {
+        return Err(Place::World.fault("formula", "a formula for z needs profile = \"simple3d\""));
+    }
     sandbox.fracture.map_or(Ok(()), |fracture| Place::Fracture.blame(fracture.check_ranges()))
 }
 
@@ -68,23 +72,36 @@ pub fn complete(world: &World) -> bool {
 /// `least` is the world's smallest radius.
 fn zone(zone: &Zone, world: &World, least: f64, place: Place) -> Result<(), Fault> {
     place.blame(Outline::from(zone.shape).check_ranges())?;
-    let key = match zone.shape {
-        Shape::Rect { low, high } if (0..2).any(|axis| low[axis] >= high[axis]) => {
+    let (bounds, axes, period) = (zone.shape.extent(), zone.shape.axes(), world.table.periods());
+    let width = bounds.size().into_iter().take(axes).fold(f64::INFINITY, min);
+    let key = match zone.shape.region() {
+        Region::Box(_) if width <= 0.0 => {
             return Err(
                 place.fault("rect", "rect must be two opposite corners, with an area between")
             );
         }
-        Shape::Rect { .. } => "rect",
-        Shape::Circle { .. } => "center",
+        Region::Box(_) => "rect",
+        Region::Round(_) => "center",
     };
-    let bounds = zone.shape.bounds();
-    if let Some(size @ [x, y]) = world.table.period()
-        && (0..2).any(|axis| bounds.low[axis] < 0.0 || bounds.high[axis] > size[axis])
+    if !world.space().is_volume()
+        && (axes == 3 || matches!(zone.effect, Effect::SpatialField { .. }))
     {
-        let message = format!("it leaves the periodic box; keep it within [0, {x:?}] × [0, {y:?}]");
+        return Err(place.fault(
+            if axes == 3 { key } else { "acceleration" },
+            "three numbers need profile = \"simple3d\"",
+        ));
+    }
+    let leaves = |&axis: &usize| {
+        period[axis].is_finite() && (bounds.low[axis] < 0.0 || bounds.high[axis] > period[axis])
+    };
+    if let Some(axis) = (0..axes).find(leaves) {
+        let message = format!(
+            "it leaves the periodic box; keep it within [0, {:?}] along {}",
+            period[axis],
+            ["x", "y", "z"][axis]
+        );
         return Err(place.fault(key, message));
     }
-    let width = min(bounds.high[0] - bounds.low[0], bounds.high[1] - bounds.low[1]);
     if zone.effect == Effect::Periodic && width < least {
         let message = format!(
             "a periodic zone must be at least {least:?} m across, the least radius of a ball"
@@ -123,7 +140,7 @@ fn bond(bond: &Bond, world: &World, place: Place) -> Result<(), Fault> {
 /// How far a bond is stretched at time zero.
 pub fn stretch(bond: &Bond, world: &World) -> f64 {
     let [a, b] = bond.balls.map(|index| world.starts.of(index as usize).position);
-    flat(world.space().separation(a, b)).norm() - bond.rest_at(0.0)
+    world.space().along_axes(world.space().separation(a, b)).norm() - bond.rest_at(0.0)
 }
 
 /// Checks that the step can follow the stiffest bond and the shortest soft contact.

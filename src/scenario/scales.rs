@@ -8,17 +8,53 @@ use super::validate::{every_ball, set_later};
 use crate::math::boxes::Bounds;
 use crate::math::{Vec3, max, min};
 use crate::model::{
-    Acts, Ball, Bond, Command, Effect, Field, Motion, PairForce, Parameter, Settings, Variables,
-    World,
+    Acts, Ball, Bond, Command, Effect, Field, Motion, PairForce, Parameter, Settings, Solid,
+    Variables, World,
 };
 
 fn radii(world: &World) -> impl Iterator<Item = f64> {
     every_ball(world).map(|ball| ball.radius).chain(set_later(world, Parameter::Radius))
 }
 
+/// What stands for the radius of a point: a hundredth of the size of its surroundings.
+pub fn point_radius(world: &World) -> f64 {
+    let (mut all, axes) = (Bounds::<3>::EMPTY, world.space().axes());
+    for edge in &world.obstacles.edges[..world.obstacles.originals] {
+        let solid =
+            if let Solid::Hollow(round) = edge.solid { Solid::Ball(round) } else { edge.solid };
+        let [low, high] = [0, 1].map(|end| {
+            [0, 1, 2]
+                .map(|axis| Some(solid.extent(axis)[end]).filter(|x| x.is_finite()).unwrap_or(0.0))
+        });
+        all = all.with(Bounds { low, high });
+    }
+    let walled = max(
+        if all == Bounds::EMPTY { 0.0 } else { all.diagonal(axes) },
+        Vec3::from(world.table.sides()).norm(),
+    );
+    // With no walls a point can meet only the other balls.
+    let spread = || {
+        let farthest = || {
+            world
+                .starts
+                .iter()
+                .fold(0.0, |most, start| max(most, world.space().project(start.position).norm()))
+        };
+        radii(world)
+            .filter(|&radius| radius > 0.0)
+            .reduce(min)
+            .map_or_else(farthest, |radius| 100.0 * radius)
+    };
+    0.01 * Some(walled)
+        .filter(|&size| size > 0.0)
+        .or_else(|| Some(spread()).filter(|&size| size > 0.0))
+        .unwrap_or(1.0)
+}
+
 /// The least radius that any ball will have. An empty world is scaled as for a pool ball.
 pub fn smallest_radius(world: &World) -> f64 {
-    radii(world)
+    let point = radii(world).any(|radius| radius == 0.0).then(|| point_radius(world));
+    (radii(world).filter(|&radius| radius > 0.0).chain(point))
         .chain(world.fracture().map(|fracture| fracture.smallest))
         .reduce(min)
         .unwrap_or(super::PhysicsPreset::Pool.ball().0)
@@ -38,10 +74,14 @@ pub fn settings(world: &World, tolerance: Option<f64>) -> Settings {
         let gravity = gravity.unwrap_or(world.physics.gravity);
         return Settings::on_cloth(radius, max(gravity, pressing(world)));
     }
+    // A small swing must still be far larger than the tolerance.
+    let swings =
+        world.wall_motions().map(|motion| motion.amplitude.norm()).filter(|&swing| swing > 0.0);
+    let radius = min(radius, max(swings.fold(f64::INFINITY, min), 0.01 * radius));
     Settings::in_field(radius, typical_speed(world), pressing(world), tolerance)
 }
 
-/// Of the balls at the start, and of those that commands set moving.
+/// Of the balls at the start, of those that commands set moving, and of those that walls, heat and growth would.
 fn squared_speeds(world: &World) -> impl Iterator<Item = f64> {
     let later = world.commands.iter().map(|(_, command)| match command {
         Command::Strike { strike, .. } => strike.speed * strike.speed,
@@ -49,7 +89,18 @@ fn squared_speeds(world: &World) -> impl Iterator<Item = f64> {
         Command::Add { motion, .. } => motion.velocity.norm_squared(),
         _ => 0.0,
     });
-    world.starts.iter().map(|start| start.velocity.norm_squared()).chain(later)
+    let walls = world.wall_motions().map(|motion| motion.top_speed() * motion.top_speed());
+    let (hottest, axes) = (world.temperatures().fold(0.0, max), world.space().axes() as f64);
+    let stirred = every_ball(world).filter(|ball| ball.mass > 0.0 && !ball.pinned);
+    let stirred =
+        stirred.map(move |ball| max(axes * hottest / ball.mass, ball.growth * ball.growth));
+    world
+        .starts
+        .iter()
+        .map(|start| start.velocity.norm_squared())
+        .chain(later)
+        .chain(walls)
+        .chain(stirred)
 }
 
 /// The root-mean-square speed of the balls that move, or that commands set moving.
@@ -114,6 +165,7 @@ fn pressing(world: &World) -> f64 {
         Effect::Field { acceleration: [x, y] } | Effect::Vortex { radial: x, tangential: y } => {
             Vec3::new(x, y, 0.0).norm()
         }
+        Effect::SpatialField { acceleration } => Vec3::from(acceleration).norm(),
         Effect::Chaos { strength, .. } => strength,
         _ => 0.0,
     });
@@ -123,7 +175,12 @@ fn pressing(world: &World) -> f64 {
         let lighter = bond.balls.iter().map(|&index| world.balls[index as usize].inv_mass());
         bond.stiffness * (stretch + bond.amplitude * bond.rest_length) * lighter.fold(0.0, max)
     });
-    let parts = [zones.fold(0.0, max), bonds.fold(0.0, max), driving(world)];
+    let parts = [
+        zones.fold(0.0, max),
+        bonds.fold(0.0, max),
+        driving(world),
+        world.wall_motions().fold(0.0, |most, motion| max(most, motion.top_acceleration())),
+    ];
     pairs.chain(parts).fold(field.uniform.norm(), |sum, pull| sum + pull)
 }
 
@@ -157,7 +214,12 @@ fn driving(world: &World) -> f64 {
     let sizes = world.sandbox.formulas.iter().flat_map(|formula| {
         every_start(world).map(move |(ball, start)| {
             let at = Variables::of(ball, start.position, start.velocity, 0.0);
-            Vec3::new(formula.x.eval(&at), formula.y.eval(&at), 0.0).norm()
+            Vec3::new(
+                formula.x.eval(&at),
+                formula.y.eval(&at),
+                formula.z.as_ref().map_or(0.0, |z| z.eval(&at)),
+            )
+            .norm()
                 * match formula.acts {
                     Acts::Acceleration => 1.0,
                     Acts::Force => ball.inv_mass(),
@@ -166,10 +228,6 @@ fn driving(world: &World) -> f64 {
         })
     });
     sizes.filter(|size| size.is_finite()).fold(0.0, max)
-}
-
-fn diagonal(Bounds { low, high }: Bounds) -> f64 {
-    Vec3::new(high[0] - low[0], high[1] - low[1], 0.0).norm()
 }
 
 /// The longest step that the bonds allow, and the bond that sets it. It is 1/(ω + γ), where ω and γ
@@ -219,11 +277,11 @@ pub fn soft_step(world: &World) -> Option<(f64, [&Ball; 2])> {
     meeting().find(|ball| ball.is_soft())?;
     // Balls close at up to the fastest one's speed plus a typical one's, and may first fall.
     let fastest = every_start(world).map(|(_, start)| start.velocity.norm()).fold(0.0, max);
-    let region = every_start(world).fold(Bounds::EMPTY, |all, (ball, start)| {
+    let region = every_start(world).fold(Bounds::<3>::EMPTY, |all, (ball, start)| {
         all.with(Bounds::around(start.position, ball.radius))
     });
     let uniform = world.field.map_or(0.0, |field| field.uniform.norm());
-    let drop = min(diagonal(region), Parameter::MAGNITUDES[1]);
+    let drop = min(region.diagonal(world.space().axes()), Parameter::MAGNITUDES[1]);
     let work = max(uniform * drop, pressing(world) * largest_radius(world));
     let speed = fastest + typical_speed(world) + (2.0 * work).sqrt();
     let time = |[a, b]: [&Ball; 2]| {

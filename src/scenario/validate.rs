@@ -5,12 +5,14 @@ use rustc_hash::FxHashSet;
 use super::words::{nearest, quoted};
 use super::{MAX_BALLS, PhysicsPreset, TablePreset, placement, sandbox, scales, surroundings};
 use crate::math::boxes::Bounds;
-use crate::math::{Vec3, flat, largest, max};
+use crate::math::{Vec3, largest, max};
 use crate::model::check::Range;
 use crate::model::key::Declared;
 use crate::model::{
-    Acts, Ball, Command, Effect, Error, Motion, Parameter, Physics, Profile, Settings, World, check,
+    Acts, Ball, Command, Effect, Error, Form, Motion, Parameter, Physics, Profile,
+    RestitutionModel, Settings, World, check,
 };
+use crate::solver::contact::between;
 
 /// The part of a scenario that a fault lies in.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +25,7 @@ pub enum Place {
     Field,
     Thermal,
     Fracture,
+    Thermostat,
     Zone(usize),
     Bond(usize),
     Obstacle(usize),
@@ -77,9 +80,9 @@ impl World {
             return Err(Error::scenario("the world's balls, commands or parts are inconsistent"));
         }
         physics(&self.physics, self.profile, Place::Physics)?;
-        self.table.size.map_or(Ok(()), size)?;
-        surroundings::obstacles(&self.obstacles.list, self.table.period())?;
-        self.field.iter().try_for_each(|field| surroundings::field(field, self.table.periodic))?;
+        self.table.size.map_or(Ok(()), |_| size(&self.table.sides()[..self.space().axes()]))?;
+        surroundings::obstacles(self.obstacles(), &self.table, self.space())?;
+        self.field.iter().try_for_each(|field| surroundings::field(field, self.space()))?;
         contents(self)?;
         sandbox::parts(self)?;
         precision(self)?;
@@ -94,24 +97,34 @@ pub fn physics(physics: &Physics, profile: Profile, place: Place) -> Result<(), 
 }
 
 fn laws(physics: &Physics, profile: Profile, place: Place) -> Result<(), Fault> {
-    if profile.space().is_planar() && physics.motion_model.has_cloth() {
-        return Err(
-            place.fault("motion_model", "simple2d has no cloth; motion_model must be \"free\"")
-        );
+    let (space, name) = (profile.space(), profile.name());
+    if physics.motion_model.floats() != space.is_volume()
+        || (!space.has_slate() && physics.motion_model.has_cloth())
+    {
+        let message = match (space.has_slate(), space.is_volume()) {
+            (true, _) => "motion_model = \"floating\" needs profile = \"simple3d\"".into(),
+            (_, floats) => format!(
+                "{name} has no cloth; motion_model must be {:?}",
+                if floats { "floating" } else { "free" }
+            ),
+        };
+        return Err(place.fault("motion_model", message));
     }
-    if profile.space().is_planar() && !physics.cushion_model.is_level() {
-        let message = "simple2d has no heights; cushion_model must be \"reflect\"";
-        return Err(place.fault("cushion_model", message));
+    if !space.has_slate() && !physics.cushion_model.is_level() {
+        return Err(place.fault(
+            "cushion_model",
+            format!("{name} has no heights of cushions; cushion_model must be \"reflect\""),
+        ));
     }
     Ok(())
 }
 
-pub fn size(size: [f64; 2]) -> Result<(), Fault> {
+pub fn size(size: &[f64]) -> Result<(), Fault> {
     let [least, most] = Parameter::MAGNITUDES;
     if size.iter().all(|side| (least..=most).contains(side)) {
         return Ok(());
     }
-    let message = format!("size must be two lengths from {least:e} to {most:e}, not {size:?}");
+    let message = format!("size must be lengths from {least:e} to {most:e}, not {size:?}");
     Err(Place::Table.fault("size", message))
 }
 
@@ -130,11 +143,11 @@ pub fn vector(key: &'static str, value: Vec3, place: Place) -> Result<(), Fault>
 /// Checks that the profile has room for a motion.
 fn movement(velocity: Vec3, spin: Vec3, profile: Profile, place: Place) -> Result<(), Fault> {
     if profile.space().is_planar() && velocity.z != 0.0 {
-        let message = "simple2d is planar; make the velocity's z 0, or use profile = \"pool\"";
+        let message = "simple2d is planar; make the velocity's z 0, or use profile = \"simple3d\"";
         return Err(place.fault("velocity", message));
     }
     if profile.space().is_planar() && (spin.x != 0.0 || spin.y != 0.0) {
-        let message = "simple2d is planar; make the spin [0, 0, z], or use profile = \"pool\"";
+        let message = "simple2d is planar; make the spin [0, 0, z], or use profile = \"simple3d\"";
         return Err(place.fault("spin", message));
     }
     Ok(())
@@ -184,6 +197,10 @@ pub fn contents(world: &World) -> Result<(), Fault> {
                 continue;
             }
             Command::Set { ball: None, .. } => continue,
+            Command::MoveWall { wall, motion } => {
+                surroundings::wall_command(world, wall, motion, place)?;
+                continue;
+            }
             Command::Remove { ball } => {
                 removed.insert(ball.as_str());
                 ball
@@ -218,11 +235,12 @@ pub fn effects(world: &World) -> Result<(), Fault> {
             || every_ball(world).any(|ball| rolls(&ball.physics))
             || set_later(world, Parameter::MuRolling).any(|value| value != 0.0))
     {
-        let message = "simple2d has no cloth, so mu_rolling acts only where a force presses a ball on something \
+        let message = "with no cloth, mu_rolling acts only where a force presses a ball on something \
                        rough, and here it would do nothing; remove it, slow the balls with a viscosity zone, or \
                        use profile = \"pool\"";
         return Err(Place::Physics.fault("mu_rolling", message));
     }
+    contact_laws(world)?;
     let pushes = world.sandbox.formulas.iter().any(|formula| formula.acts == Acts::Force)
         || world.zones().iter().any(|zone| matches!(zone.effect, Effect::Viscosity { .. }));
     let bonded = world.bonds().iter().flat_map(|bond| bond.balls).map(|index| index as usize);
@@ -236,6 +254,49 @@ pub fn effects(world: &World) -> Result<(), Fault> {
                        mass no finite acceleration; give it a mass";
         Err(Place::Ball(index).fault("mass", message).about("ball", &world.balls[index].id))
     })
+}
+
+/// Refuses a law of contact that could not act, and growth where it cannot be followed.
+fn contact_laws(world: &World) -> Result<(), Fault> {
+    let has_rough_wall =
+        world.obstacles().iter().any(|own| own.friction.is_some_and(|mu| mu > 0.0));
+    let grows_later = set_later(world, Parameter::Growth).any(|growth| growth > 0.0);
+    for (index, ball) in every_ball(world).enumerate() {
+        let physics = &*ball.physics;
+        let is_rough = has_rough_wall || physics.mu_cushion > 0.0 || between(ball, ball).1 > 0.0;
+        let is_elastic = physics.e_ball == 1.0
+            && physics.e_cushion == 1.0
+            && world.obstacles().iter().all(|own| own.restitution.is_none());
+        let grows = ball.growth > 0.0 || (grows_later && !ball.pinned);
+        let (key, message) = if physics.e_tangential > 0.0 && !is_rough {
+            (
+                "e_tangential",
+                "e_tangential acts through friction, and there is none; set mu_ball or mu_cushion, to 100 for surfaces that never slip",
+            )
+        } else if physics.restitution_model == RestitutionModel::Viscoelastic && is_elastic {
+            (
+                "restitution_model",
+                "a viscoelastic ball needs an e_ball or an e_cushion below 1, which is its restitution at restitution_speed",
+            )
+        } else if grows && is_rough {
+            (
+                "growth",
+                "a ball that grows does not spin, and so must be smooth; make mu_ball, mu_cushion and each obstacle's friction 0",
+            )
+        } else if grows && !world.seams().is_empty() {
+            ("growth", check::GROWTH_AT_SEAMS)
+        } else {
+            continue;
+        };
+        let is_shared = key != "growth" && std::sync::Arc::ptr_eq(&ball.physics, &world.physics);
+        let place = if is_shared || index >= world.balls.len() {
+            Place::Physics
+        } else {
+            Place::Ball(index)
+        };
+        return Err(place.fault(key, message));
+    }
+    Ok(())
 }
 
 /// The balls at the start, then those that commands add.
@@ -274,7 +335,7 @@ fn command(command: &Command, profile: Profile, place: Place) -> Result<(), Faul
         }
         Command::Add { ball: added, motion } => ball(added, motion, profile, place)?,
         Command::Move { position, .. } => vector("position", *position, place)?,
-        Command::Remove { .. } | Command::Set { .. } => {}
+        Command::Remove { .. } | Command::Set { .. } | Command::MoveWall { .. } => {}
     }
     command.check().map_err(|message| place.fault("value", message))
 }
@@ -321,8 +382,7 @@ pub fn precision(world: &World) -> Result<(), Fault> {
         );
         Err(place.fault(key, message))
     };
-    let extent =
-        |position: Vec3| largest(if world.space().has_slate() { position } else { flat(position) });
+    let extent = |position: Vec3| largest(world.space().project(position));
     let placed = |ball: &Ball, motion: &Motion, place| {
         // Bodies in open space may never meet. A run stops if they do so too far out.
         if !ball.physics.collisions || world.table.size.is_none() {
@@ -332,21 +392,29 @@ pub fn precision(world: &World) -> Result<(), Fault> {
             .and_then(|()| within(extent(motion.position), "position", place))
             .map_err(|fault| fault.about("ball", &ball.id))
     };
-    if let Some([x, y]) = world.table.size
-        && every_ball(world).any(|ball| ball.physics.collisions)
-    {
-        within(max(x, y), "size", Place::Table)?;
+    if world.table.size.is_some() && every_ball(world).any(|ball| ball.physics.collisions) {
+        within(largest(world.table.sides().into()), "size", Place::Table)?;
     }
     for (index, zone) in world.zones().iter().enumerate() {
         // Only a periodic zone puts balls at its sides. Any other may be as large as it likes.
         if zone.effect == Effect::Periodic && world.physics.collisions {
-            let Bounds { low, high } = zone.shape.bounds();
-            let farthest = low.into_iter().chain(high).fold(0.0, |most, x| max(most, x.abs()));
+            let Bounds { low, high } = zone.shape.extent();
+            let farthest = low
+                .into_iter()
+                .chain(high)
+                .filter(|x| x.is_finite())
+                .fold(0.0, |most, x| max(most, x.abs()));
             within(farthest, "rect", Place::Zone(index)).map_err(|f| f.numbered("zone", index))?;
         }
     }
-    for (index, obstacle) in world.obstacles.list.iter().enumerate() {
-        let farthest = obstacle.points.iter().flatten().fold(0.0, |most, x| max(most, x.abs()));
+    for (index, obstacle) in world.obstacles().iter().enumerate() {
+        let centre = match obstacle.form {
+            Form::Sphere(center) | Form::Cylinder { center, .. } | Form::Plane { center, .. } => {
+                largest(center)
+            }
+            Form::Upright | Form::Arc(_) | Form::Sides(_) => 0.0,
+        };
+        let farthest = obstacle.points.iter().flatten().fold(centre, |most, x| max(most, x.abs()));
         within(farthest + obstacle.radius, "points", Place::Obstacle(index))
             .map_err(|fault| fault.numbered("obstacle", index))?;
     }

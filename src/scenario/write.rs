@@ -13,7 +13,7 @@ use super::{PhysicsPreset, Scenario, TablePreset, color};
 use crate::model::key::{Declared, Json, Key, Kind, List};
 use crate::model::{
     Ball, Bond, Command, Field, Fracture, Material, Motion, Physics, PocketShape, Properties,
-    Strike, Table, Thermal, World,
+    Strike, Table, Thermal, WallMotion, World,
 };
 
 impl World {
@@ -38,7 +38,8 @@ impl World {
             out.heading("field").changed(field, &Field::new(0.0));
         }
         for obstacle in self.obstacles() {
-            out.heading("[obstacle]").stated(&Wall::from(obstacle));
+            out.heading("[obstacle]").stated(&Wall { motion: None, ..Wall::from(obstacle) });
+            obstacle.motion.iter().for_each(|motion| out.motion(motion));
         }
         let defaults = Defaults { physics: self.physics.clone(), ..presets };
         for (ball, start) in self.balls.iter().zip(self.starts.iter()) {
@@ -139,9 +140,19 @@ impl Toml {
             (Kind::List(List { level: true, .. }), Json::Array(vector)) => {
                 vector.pop_if(|z| identical(z, &0.0.into()));
             }
+            (Kind::Several(Kind::Word(_)), Json::Array(words)) if words.len() == 1 => {
+                value = words.remove(0)
+            }
             _ => {}
         }
         self.put(key.name, value);
+    }
+
+    fn motion(&mut self, motion: &WallMotion) {
+        let is_steady = *motion == WallMotion::steady(motion.velocity);
+        for (key, value) in motion.values().take(if is_steady { 1 } else { usize::MAX }) {
+            self.put(format!("motion.{}", key.name), value);
+        }
     }
 
     /// Writes the keys that a reader who assumes `usual` must be told.
@@ -189,7 +200,7 @@ impl Toml {
 
     fn ball(&mut self, id_key: &str, ball: &Ball, motion: &Motion, defaults: &Defaults) {
         let Motion { position, velocity, spin } = *motion;
-        self.put(id_key, ball.id()).start(position, ball.radius);
+        self.put(id_key, ball.id()).start(position, ball.resting_height());
         self.stated(&Movement { velocity, spin });
         self.changed(&Properties::of(ball), &Properties::of(&defaults.ball("")));
         self.stated(&Own::of(ball));
@@ -210,6 +221,7 @@ impl Toml {
         for formula in &world.sandbox.formulas {
             self.heading("[formula]").put("kind", formula.acts.name());
             self.put("x", formula.x.text()).put("y", formula.y.text());
+            self.put("z", formula.z.as_ref().map(|z| z.text()));
         }
         for bond in world.bonds() {
             self.heading("[bond]").stated(&Link {
@@ -225,6 +237,9 @@ impl Toml {
         }
         if let Some(thermal) = world.thermal() {
             self.heading("thermal").changed(thermal, &Thermal::default());
+        }
+        if let Some(thermostat) = world.thermostat() {
+            self.heading("thermostat").put("kt", thermostat.kt).put("rate", thermostat.rate);
         }
         if let Some(fracture) = world.fracture() {
             self.heading("fracture").changed(fracture, &Fracture::new(0.0));
@@ -246,6 +261,9 @@ impl Toml {
             }
             Command::Move { ball, position } => {
                 self.put("kind", "move").put("ball", &**ball).start(*position, 0.0);
+            }
+            Command::MoveWall { wall, motion } => {
+                self.put("kind", "move_wall").put("wall", &**wall).motion(motion)
             }
             Command::Remove { ball } => {
                 self.put("kind", "remove").put("ball", &**ball);

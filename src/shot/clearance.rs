@@ -6,6 +6,7 @@
 use std::f64::consts::FRAC_PI_2;
 
 use super::Layout;
+use crate::math::boxes::Bounds;
 use crate::math::{UP, heading, level, max, min};
 use crate::model::Strike;
 
@@ -42,10 +43,15 @@ impl Layout<'_> {
             let sine = (room - strike.top * ball.radius) / (behind * behind + above * above).sqrt();
             least = max(least, libm::atan2(above, behind) + libm::asin(sine.clamp(-1.0, 1.0)));
         };
-        if let Some([length, width]) = self.table().enclosure() {
-            let sides = [(origin.x, -back.x), (length - origin.x, back.x)];
-            let sides = sides.into_iter().chain([(origin.y, -back.y), (width - origin.y, back.y)]);
-            for (gap, closing) in sides.filter(|&(_, closing)| closing > 0.0) {
+        if let Some(Bounds { low, high }) = self.table().enclosure {
+            let sides = [0, 1].map(|axis| {
+                [(origin[axis] - low[axis], -back[axis]), (high[axis] - origin[axis], back[axis])]
+            });
+            for (gap, closing) in sides
+                .into_iter()
+                .flatten()
+                .filter(|&(gap, closing)| closing > 0.0 && gap.is_finite())
+            {
                 // A cue that crosses a rail at a slant reaches it with its flank first.
                 let flank = radius_at(gap / closing) * max(0.0, 1.0 - closing * closing).sqrt();
                 let behind = max(ball.radius, (gap - flank) / closing);

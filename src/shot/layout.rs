@@ -27,7 +27,7 @@ pub struct Layout<'a> {
 /// Fails unless the places of the balls are all that there is to say about this world at rest.
 pub fn check_plain(world: &World) -> Result<(), Error> {
     let is_bare = !world.is_driven() && world.obstacles().is_empty() && world.bonds().is_empty();
-    if is_bare && world.fracture().is_none() && world.table().enclosure().is_some() {
+    if is_bare && world.fracture().is_none() && world.table().railed_size().is_some() {
         return Ok(());
     }
     Err(Error::Refused(

@@ -50,7 +50,7 @@ impl ActiveSet {
     }
 
     /// Adds the least impulses that bring every contact within `noise` of its target, or above it.
-    /// No target may be positive. If the budget runs out, some contacts are left short.
+    /// If the budget runs out, or they cannot all be met, some contacts are left short.
     pub fn project(&mut self, bodies: &mut [Body], contacts: &mut [Contact], noise: f64) {
         self.scale.clear();
         let exponent = bodies

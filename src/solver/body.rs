@@ -17,6 +17,8 @@ pub struct Body {
     pub inv_mass: Vec3,
     /// Spin per unit angular impulse.
     pub inv_inertia: f64,
+    /// How many times as much as its centre its surface yields to a tangential impulse: 7/2 for a uniform sphere.
+    pub give: f64,
     /// Whether it touches the slate.
     pub grounded: bool,
     /// Whether a solver has changed its motion.
@@ -28,9 +30,10 @@ impl Body {
     pub fn new(index: u32, ball: &Ball, motion: Motion, grounded: bool) -> Self {
         let (radius, mass) = (ball.radius, ball.inertial_mass());
         let inv_mass = 1.0 / mass;
-        let inv_inertia = 2.5 * inv_mass / (radius * radius);
+        let give = 1.0 + ball.turning_yield();
+        let inv_inertia = ball.turning_yield() * inv_mass / (ball.lever() * ball.lever());
         let inv_mass = Vec3::repeat(inv_mass);
-        Self { index, motion, radius, mass, inv_mass, inv_inertia, grounded, changed: false }
+        Self { index, motion, radius, mass, inv_mass, inv_inertia, give, grounded, changed: false }
     }
 
     /// A kinematic body: it keeps its `velocity` whatever hits it, and adds nothing to sums of energy.
@@ -42,6 +45,7 @@ impl Body {
             mass: 0.0,
             inv_mass: ZERO,
             inv_inertia: 0.0,
+            give: 1.0,
             grounded: false,
             changed: false,
         }

@@ -5,7 +5,7 @@ use super::system::TABLE;
 use crate::laws::ball::slip_friction;
 use crate::laws::cloth;
 use crate::math::{Vec3, ZERO, capped, largest, max, min, tangential};
-use crate::model::{Ball, BallModel, Obstacle, Partner};
+use crate::model::{Ball, BallModel, Obstacle, Partner, Physics};
 
 /// What a contact passes to its first body: impulses within a solver, forces between steps.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,6 +53,12 @@ pub fn against(ball: &Ball, obstacle: Option<&Obstacle>) -> (f64, f64) {
     )
 }
 
+/// `restitution`, or just below 1 if it `is_lossy` at some speed.
+#[inline]
+fn lossy_if(is_lossy: bool, restitution: f64) -> f64 {
+    if is_lossy { min(restitution, 1.0 - f64::EPSILON) } else { restitution }
+}
+
 /// Two surfaces that touch, or nearly do.
 #[derive(Clone, Copy, Debug)]
 pub struct Contact {
@@ -68,6 +74,12 @@ pub struct Contact {
     pub friction: f64,
     /// Whether `friction` depends on how fast the surfaces slip.
     pub follows_slip: bool,
+    /// Whether the restitution depends on the speed. `restitution` is then the stated one, and below 1.
+    pub follows_speed: bool,
+    /// Whether it is with a wall whose normal turns as the ball moves along it.
+    pub curved: bool,
+    /// The speed at which growth closes the gap.
+    pub swell: f64,
     /// The least normal speed that a solver may leave.
     pub target: f64,
     /// Normal impulse per unit change of normal speed.
@@ -103,15 +115,20 @@ impl Contact {
             (None, Partner::Slate) => (ball.restitution(physics.e_slate), cloth::friction(physics)),
             (None, _) => against(ball, None),
         };
+        let follows_speed = physics.follows_speed()
+            || other.is_some_and(|(_, other)| other.physics.follows_speed());
         Self {
             a,
             b: other.map_or(TABLE, |(b, _)| b),
             partner,
             normal,
             gap,
-            restitution,
+            restitution: lossy_if(follows_speed, restitution),
             friction,
             follows_slip,
+            follows_speed,
+            curved: false,
+            swell: ball.growth + other.map_or(0.0, |(_, other)| other.growth),
             target: 0.0,
             effective_mass: 0.0,
             load: Load::default(),
@@ -120,6 +137,32 @@ impl Contact {
             impacts: 0,
             threshold: 0.0,
         }
+    }
+
+    /// The same contact, with an obstacle's own restitution and friction.
+    #[inline]
+    pub fn with_coefficients(self, (restitution, friction): (f64, f64)) -> Self {
+        Self { restitution: lossy_if(self.follows_speed, restitution), friction, ..self }
+    }
+
+    /// The least that `of` gives for its one or two balls.
+    #[inline]
+    pub fn least_of(&self, bodies: &[Body], balls: &[Ball], of: impl Fn(&Physics) -> f64) -> f64 {
+        let own = of(&balls[bodies[self.a].index as usize].physics);
+        let Partner::Ball(other) = self.partner else { return own };
+        min(own, of(&balls[other as usize].physics))
+    }
+
+    /// Its restitution at this closing `speed`. A ball whose restitution is constant leaves that to the other.
+    #[inline]
+    pub fn restitution_at(&self, speed: f64, bodies: &[Body], balls: &[Ball]) -> f64 {
+        if !self.follows_speed {
+            return self.restitution;
+        }
+        let of = |own: &Physics| {
+            if own.follows_speed() { own.restitution_at(self.restitution, speed) } else { 1.0 }
+        };
+        self.least_of(bodies, balls, of)
     }
 
     /// Whether its second body is a wall, the slate or a pinned ball.
@@ -132,6 +175,7 @@ impl Contact {
     #[inline]
     pub fn opening(&self, bodies: &[Body]) -> f64 {
         (bodies[self.a].motion.velocity - bodies[self.b].motion.velocity).dot(&self.normal)
+            - self.swell
     }
 
     /// Sets `friction` for the present slip, if it depends on that.
@@ -209,7 +253,7 @@ impl Contact {
         let turning = a.motion.spin * a.radius + b.motion.spin * b.radius;
         let slip = tangential(a.motion.velocity - b.motion.velocity, self.normal)
             - turning.cross(&self.normal);
-        let inv_mass = 3.5 * (a.inv_mass.x + b.inv_mass.x);
+        let inv_mass = a.give * (a.inv_mass.x + b.inv_mass.x) + (b.give - a.give) * b.inv_mass.x;
         let friction = capped(self.load.friction - slip * (1.0 / inv_mass), limit);
         let change = friction - self.load.friction;
         self.load.friction = friction;

@@ -160,7 +160,13 @@ impl RigidSolver {
                 .count();
             if count == 1 {
                 let contact = &mut system.contacts[self.closing[first].row];
+                let (a, b, before) =
+                    (contact.a, contact.b, system.bodies[contact.a].motion.velocity);
                 lone::bounce(contact, &mut system.bodies, rules.balls, rules.laws);
+                system.note_given(
+                    b,
+                    (system.bodies[a].motion.velocity - before) * system.bodies[a].mass,
+                );
                 system.solver = system.solver.max(Solver::Lone);
             } else {
                 self.bounce_together(first..first + count, system, rules, noise);
@@ -228,7 +234,7 @@ impl RigidSolver {
         self.group.bodies.extend(balls.iter().map(|&place| system.bodies[place]));
         for &Closing { row, .. } in rows {
             let contact = &mut system.contacts[row];
-            let restitution = lone::count_impact(contact, &system.bodies);
+            let restitution = lone::count_impact(contact, &system.bodies, rules.balls);
             contact.follow_slip(&system.bodies);
             let body = &system.bodies[contact.a];
             let normal = match contact.partner {
@@ -249,6 +255,10 @@ impl RigidSolver {
         }
         for (&Closing { row, .. }, solved) in rows.iter().zip(&self.group.contacts) {
             system.contacts[row].impulse += solved.load.push;
+            system.note_given(
+                system.contacts[row].b,
+                solved.normal * solved.load.push + solved.load.friction,
+            );
         }
         system.solver = system.solver.max(self.group.solver);
     }
@@ -311,7 +321,8 @@ fn bounce_group(
     };
     let stop_norm = norm(bodies);
     for contact in contacts.iter_mut() {
-        let work = contact.load.push * (before(contact.b) - before(contact.a)).dot(&contact.normal);
+        let work = contact.load.push
+            * ((before(contact.b) - before(contact.a)).dot(&contact.normal) + contact.swell);
         let share = (1.0 + contact.restitution) / (1.0 + largest_e);
         contact.apply_impulse(bodies, contact.normal * (contact.load.push * (share - 1.0)));
         contact.load.push *= share;
@@ -344,6 +355,7 @@ fn finish(system: &mut System, balls: &[Ball], noise: f64) {
         Contact::relax_friction,
     );
     system.project(effort, noise);
+    system.note_loads_given();
     for contact in &mut system.contacts {
         if contact.load.push > 0.0 || contact.load.friction != ZERO {
             (system.bodies[contact.a].changed, system.bodies[contact.b].changed) = (true, true);

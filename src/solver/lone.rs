@@ -17,24 +17,38 @@ pub fn restitution(own: f64, impacts: u32, opening: f64, threshold: f64) -> f64 
 /// Counts an impact of `contact` for the rate limiter, and returns its restitution. Repeats slower than
 /// its threshold are not impacts of their own, only the first one dying away.
 #[inline]
-pub(super) fn count_impact(contact: &mut Contact, bodies: &[Body]) -> f64 {
+pub(super) fn count_impact(contact: &mut Contact, bodies: &[Body], balls: &[Ball]) -> f64 {
     let opening = contact.opening(bodies);
     let restitution =
         restitution(contact.restitution, contact.impacts + 1, opening, contact.threshold);
     if contact.restitution < 1.0 && (opening < -contact.threshold || contact.impulse == 0.0) {
         contact.impacts += 1;
     }
-    restitution
+    if restitution > 0.0 { contact.restitution_at(-opening, bodies, balls) } else { 0.0 }
 }
 
 /// Makes the two bodies of `contact` rebound, and adds the normal impulse to the contact's total.
 #[inline]
 pub(super) fn bounce(contact: &mut Contact, bodies: &mut [Body], balls: &[Ball], laws: &dyn Laws) {
-    let restitution = count_impact(contact, bodies);
+    let restitution = count_impact(contact, bodies, balls);
     contact.follow_slip(bodies);
-    let impact = Impact { normal: contact.normal, restitution, friction: contact.friction };
-    let [own, theirs] =
-        rebound([&bodies[contact.a], &bodies[contact.b]], contact.partner, &impact, balls, laws);
+    let e_tangential = if restitution > 0.0 {
+        contact.least_of(bodies, balls, |own| own.e_tangential)
+    } else {
+        0.0
+    };
+    let impact =
+        Impact { normal: contact.normal, restitution, friction: contact.friction, e_tangential };
+    let second = &bodies[contact.b];
+    let [own, theirs] = if contact.swell == 0.0 {
+        rebound([&bodies[contact.a], second], contact.partner, &impact, balls, laws)
+    } else {
+        // The laws know only the centres' velocities, so the first ball's stands in for that of its surface.
+        let (mut first, swell) = (bodies[contact.a], contact.normal * contact.swell);
+        first.motion.velocity -= swell;
+        let [own, theirs] = rebound([&first, second], contact.partner, &impact, balls, laws);
+        [Motion { velocity: own.velocity + swell, ..own }, theirs]
+    };
     let body = &bodies[contact.a];
     contact.impulse += body.mass * (own.velocity - body.motion.velocity).dot(&contact.normal).abs();
     for (place, after) in [(contact.a, own), (contact.b, theirs)] {

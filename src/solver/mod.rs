@@ -4,6 +4,7 @@
 mod active_set;
 pub mod body;
 mod cloth;
+mod conjugate;
 pub mod contact;
 mod front;
 pub mod held;

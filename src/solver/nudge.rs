@@ -21,7 +21,7 @@ pub fn part(system: &mut System, settings: &Settings) -> bool {
     }
     for contact in &mut system.contacts {
         contact.update_effective_mass(&system.bodies);
-        contact.target = -contact.gap;
+        (contact.target, contact.swell) = (-contact.gap, 0.0);
     }
     sweep(&mut system.bodies, &mut system.contacts, tuning::NUDGE_SWEEPS, 0.0, Contact::relax_push);
     let farthest =

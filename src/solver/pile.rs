@@ -64,6 +64,8 @@ struct Brake {
 /// Buffers for [`System::relax_pile`].
 #[derive(Clone, Debug, Default)]
 pub struct Pile {
+    /// The [`give`](super::body::Body::give) of every disc.
+    give: f64,
     rows: Vec<Row>,
     brakes: Vec<Brake>,
     discs: Vec<Disc>,
@@ -79,6 +81,7 @@ impl Pile {
     #[inline]
     fn sweep<const ROUGH: bool>(&mut self, beta: f64) -> (f64, f64) {
         let (mut largest, mut squares) = (0.0, 0.0);
+        let (give, turning, firmness) = (self.give, self.give - 1.0, 1.0 / self.give);
         for row in &mut self.rows {
             let (a, b, [x, y]) = (row.places[0] as usize, row.places[1] as usize, row.normal);
             let (first, second) = (self.discs[a], self.discs[b]);
@@ -97,7 +100,7 @@ impl Pile {
             let tangent = if ROUGH {
                 let slip = vy * x - vx * y - (first.rim_speed + second.rim_speed);
                 let most = row.friction * normal;
-                max(-most, min(old.tangent - slip * (row.effective_mass * (1.0 / 3.5)), most))
+                max(-most, min(old.tangent - slip * (row.effective_mass * firmness), most))
             } else {
                 old.tangent
             };
@@ -107,20 +110,22 @@ impl Pile {
             let kicked = |disc: Disc, by: f64| Disc {
                 vx: disc.vx + (x * along - y * across) * by,
                 vy: disc.vy + (y * along + x * across) * by,
-                rim_speed: disc.rim_speed + -2.5 * across * disc.inv_mass,
+                rim_speed: disc.rim_speed + -turning * across * disc.inv_mass,
                 ..disc
             };
             (self.discs[a], self.discs[b]) =
                 (kicked(first, first.inv_mass), kicked(second, -second.inv_mass));
-            largest = max(largest, max(along.abs(), 3.5 * across.abs()) * inv_mass);
-            squares += (along * along + 3.5 * across * across) * inv_mass;
+            largest = max(largest, max(along.abs(), give * across.abs()) * inv_mass);
+            squares += (along * along + give * across * across) * inv_mass;
         }
         for brake in &mut self.brakes {
             let (row, [first, second]) = (&self.rows[brake.row as usize], brake.curvatures);
             let [a, b] = row.places.map(|place| place as usize);
             // The speed that a unit couple gives each rim.
-            let yields =
-                [2.5 * self.discs[a].inv_mass * first, 2.5 * self.discs[b].inv_mass * second];
+            let yields = [
+                turning * self.discs[a].inv_mass * first,
+                turning * self.discs[b].inv_mass * second,
+            ];
             let inv_inertia = yields[0] * first + yields[1] * second;
             let rolling = self.discs[a].rim_speed * first - self.discs[b].rim_speed * second;
             let (step, most) = (beta * brake.direction, brake.arm * row.impulse.normal);
@@ -168,14 +173,20 @@ impl Pile {
 }
 
 impl System {
-    /// Whether it is planar, and large enough for [`System::relax_pile`].
+    /// Whether it has no slate, and is large enough for conjugate sweeps.
     #[inline]
     pub fn is_pile(&self) -> bool {
-        self.planar && self.balls().len() > PILE_BALLS
+        self.is_bare && self.balls().len() > PILE_BALLS
+    }
+
+    /// Whether it is a pile that [`System::relax_pile`] can take.
+    pub(super) fn is_packable(&self) -> bool {
+        let give = self.balls()[0].give;
+        self.planar && give > 1.0 && self.balls().iter().all(|body| body.give == give)
     }
 
     /// Brings the contacts to their targets, with friction if `ROUGH`, until a sweep changes no speed by
-    /// more than `enough`, or for `most` sweeps. Without friction it never raises the kinetic energy. `arm` gives
+    /// more than `enough`, or for `most` sweeps. Without friction it makes no energy. `arm` gives
     /// the lever arm of each contact's resistance to rolling.
     pub(super) fn relax_pile<const ROUGH: bool>(
         &mut self,
@@ -184,6 +195,7 @@ impl System {
         arm: impl Fn(usize) -> f64,
     ) {
         let Self { bodies, contacts, pile, .. } = self;
+        pile.give = bodies[self.first_ball].give;
         pile.discs.clear();
         pile.discs.extend(bodies.iter().map(|body| {
             let velocity = body.motion.velocity;
@@ -200,7 +212,7 @@ impl System {
                 contact: row as u32,
                 places: [contact.a as u32, contact.b as u32],
                 normal: [normal.x, normal.y],
-                target: contact.target,
+                target: contact.target + contact.swell,
                 effective_mass: contact.effective_mass,
                 friction: contact.friction,
                 impulse: Impulse {
@@ -228,13 +240,18 @@ impl System {
         }));
         self.sweeps += pile.solve::<ROUGH>(most, enough);
         self.solver = self.solver.max(Solver::Sweeps);
-        let gain = bodies.iter().zip(&pile.discs).map(|(body, disc)| {
-            let (old, new) = (body.motion.velocity, Vec3::new(disc.vx, disc.vy, 0.0));
-            body.mass * (new - old).dot(&(new + old))
-        });
-        if !ROUGH && gain.sum::<f64>() > 0.0 {
-            return;
+        let velocities = self.pile.discs.iter().map(|disc| Vec3::new(disc.vx, disc.vy, 0.0));
+        if !ROUGH {
+            let mut pushes = vec![0.0; if self.has_drives() { self.contacts.len() } else { 0 }];
+            for row in self.pile.rows.iter().take(pushes.len()) {
+                pushes[row.contact as usize] =
+                    row.impulse.normal - self.contacts[row.contact as usize].load.push;
+            }
+            if self.has_gained(self.bodies.iter().zip(velocities), |row| pushes[row]) {
+                return;
+            }
         }
+        let Self { bodies, contacts, pile, .. } = self;
         for (body, disc) in bodies.iter_mut().zip(&pile.discs).skip(self.first_ball) {
             body.motion.velocity = Vec3::new(disc.vx, disc.vy, 0.0);
             if ROUGH {

@@ -43,7 +43,7 @@ impl System {
             self.active_set.project(&mut self.bodies, &mut self.contacts, noise);
             self.solver = Solver::Exact;
         } else if self.is_pile() {
-            self.relax_pile::<false>(effort.sweeps, noise, |_| 0.0);
+            self.project_pile(effort.sweeps, noise);
         } else {
             sweep(&mut self.bodies, &mut self.contacts, effort.sweeps, noise, Contact::relax_push);
             self.solver = self.solver.max(Solver::Sweeps);

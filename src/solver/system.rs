@@ -4,13 +4,24 @@ use std::ops::Range;
 
 use super::active_set::ActiveSet;
 use super::body::Body;
+use super::conjugate::Conjugate;
 use super::contact::Contact;
 use super::pile::Pile;
-use crate::math::{ZERO, largest, max};
+use crate::math::{Vec3, ZERO, largest, max};
 use crate::model::{Ball, Partner, Solver};
 
 /// The place in [`System::bodies`] of the kinematic body that stands for all that is fixed.
 pub const TABLE: usize = 0;
+
+/// What a wall that can move gives the balls of a system.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Given {
+    /// At once.
+    pub impulse: Vec3,
+    /// Through a held step, in which the wall has this `acceleration`.
+    pub force: Vec3,
+    pub acceleration: Vec3,
+}
 
 /// Bodies and their contacts. The buffers are kept from one event to the next.
 #[derive(Clone, Debug)]
@@ -26,6 +37,15 @@ pub struct System {
     pub sweeps: u32,
     /// Whether its balls keep to a plane.
     pub planar: bool,
+    /// Whether its balls have no slate.
+    pub is_bare: bool,
+    /// For each wall that can move.
+    pub given: Vec<Given>,
+    /// Whether any ball of the world grows.
+    pub grows: bool,
+    /// The joules that growth gives in the projection that begins a held step.
+    pub swelling: f64,
+    pub(super) conjugate: Conjugate,
     pub(super) active_set: ActiveSet,
     pub(super) pile: Pile,
 }
@@ -42,6 +62,11 @@ impl System {
             solver: Solver::None,
             sweeps: 0,
             planar: false,
+            is_bare: false,
+            given: Vec::new(),
+            grows: false,
+            swelling: 0.0,
+            conjugate: Conjugate::default(),
             active_set: ActiveSet::new(together),
             pile: Pile::default(),
         }
@@ -53,8 +78,64 @@ impl System {
         self.bodies.truncate(1);
         self.bodies.extend(walls);
         self.first_ball = self.bodies.len();
+        self.given.clear();
+        self.given.resize(self.first_ball - 1, Given::default());
         self.contacts.clear();
         (self.solver, self.sweeps) = (Solver::None, 0);
+    }
+
+    /// Whether a wall that can move, or growth, could act on it.
+    #[inline]
+    pub fn has_drives(&self) -> bool {
+        self.first_ball > 1 || self.grows
+    }
+
+    /// Whether `contact` is with a wall that can move.
+    #[inline]
+    pub fn is_movable(&self, contact: &Contact) -> bool {
+        (1..self.first_ball).contains(&contact.b)
+    }
+
+    /// The speed at which a wall or growth closes `contact`.
+    #[inline]
+    pub fn advance(&self, contact: &Contact) -> f64 {
+        let wall =
+            if self.is_movable(contact) { self.bodies[contact.b].motion.velocity } else { ZERO };
+        wall.dot(&contact.normal) + contact.swell
+    }
+
+    /// Notes that the body at `place` has given an `impulse`, if it is a wall that can move.
+    #[inline]
+    pub(super) fn note_given(&mut self, place: usize, impulse: Vec3) {
+        if let Some(given) = self.given.get_mut(place.wrapping_sub(1)) {
+            given.impulse += impulse;
+        }
+    }
+
+    /// Notes the load of each contact with a wall that can move, as an impulse.
+    pub(super) fn note_loads_given(&mut self) {
+        for row in 0..if self.given.is_empty() { 0 } else { self.contacts.len() } {
+            let contact = &self.contacts[row];
+            self.note_given(contact.b, contact.normal * contact.load.push + contact.load.friction);
+        }
+    }
+
+    /// The place of a wall with which all the balls could move as one, and close no contact. If there is one, they
+    /// are not being crushed.
+    pub fn carrier(&self) -> Option<usize> {
+        let anchors = || self.contacts.iter().filter(|contact| contact.is_anchored(&self.bodies));
+        let velocity = |place: usize| self.bodies[place].motion.velocity;
+        let carries = |&wall: &usize| {
+            anchors().all(|c| {
+                (velocity(wall) - velocity(c.b)).dot(&c.normal) >= -1e-12 * velocity(wall).norm()
+            })
+        };
+        let touched =
+            (1..self.first_ball).filter(|&wall| anchors().any(|contact| contact.b == wall));
+        touched
+            .chain([TABLE])
+            .find(carries)
+            .filter(|_| self.contacts.iter().all(|contact| contact.swell == 0.0))
     }
 
     /// The bodies that are balls.

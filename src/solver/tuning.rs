@@ -28,7 +28,7 @@ pub const UTMOST: Effort = Effort { sweeps: 400, pile_sweeps: 4000, exact_balls:
 /// not. A mass ratio of a million leaves a true remainder of 10⁻³, and rounding one of 10⁻¹³.
 pub const DEPENDENT_SHARE: f64 = 1e-9;
 
-/// Balls. A planar system of more is a pile, for which the conjugate sweeps of `pile.rs` beat plain ones.
+/// Balls. A system of more, with no slate, is a pile, for which the conjugate sweeps of `pile.rs` beat plain ones.
 pub const PILE_BALLS: usize = 32;
 
 // Rigid impacts.
@@ -174,6 +174,41 @@ pub const STALL_LIMIT: u64 = 1000;
 
 /// Further resolutions for each ball of the world, as all may be due at once.
 pub const STALL_LIMIT_PER_BALL: u64 = 20;
+
+// Walls that move or curve, and growth.
+
+/// In `tolerance`. A held step is so short that a swinging wall strays no farther from a parabola.
+pub const SWING_ERROR: f64 = 0.02;
+
+/// In radians of its swing, the longest held step on a wall. A ball lifts off only as one begins.
+pub const SWING_STEP: f64 = 0.02;
+
+/// In `step`, the shortest that a curve can make the usual held step.
+pub const CURVE_STEP: f64 = 1.0 / 256.0;
+/// In the speed of the wall or the growth that drives it. A cluster that still closes faster after the solver's
+/// finish is being crushed.
+pub const CRUSHING_SPEED: f64 = 0.1;
+
+/// In the speeds before it. An impact in which a wall makes a ball faster has caught it in a wedge.
+pub const WEDGED_SPEED: f64 = 1e3;
+
+/// The pressure, over that of an ideal gas, at which bouncing balls count as jammed. Spheres are then within 0.15% of
+/// the packing at which they would touch.
+pub const JAMMING_PRESSURE: f64 = 2000.0;
+
+/// In the momentum of all the balls. The pressure is judged each time that a wall has given so much impulse, which it
+/// cannot unless something pushes back.
+pub const GAUGE_IMPULSE: f64 = 16.0;
+
+/// In the weight of all the balls. A wall that pushes less hard may only be lifting them.
+pub const GAUGE_WEIGHT: f64 = 100.0;
+
+/// In its radius, the most that a ball grows along one segment. The broad phase allows for that.
+pub const GROWTH_STEP: f64 = 0.05;
+
+/// Resolutions at one instant, after which a hot wall acts as an ordinary one. A ball in a slot between two would
+/// never be done.
+pub const HOT_REPEATS: u64 = 50;
 
 // Sleep.
 

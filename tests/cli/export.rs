@@ -23,7 +23,7 @@ fn positions_are_unwrapped_across_a_box_and_a_zone_from_a_scenario_and_a_recordi
         assert_eq!(csv, folder.carom("export r.carom --rate 0.2").out);
         let cells = last_cells(&csv, ',');
         assert!(csv.lines().next().unwrap().ends_with(",xu,yu"));
-        assert_eq!([cells[3], cells[17], cells[18]], ["2.0", "11.0", "-4.0"]);
+        assert_eq!([cells[3], cells[18], cells[19]], ["2.0", "11.0", "-4.0"]);
         for (option, x) in [("", "11.0"), ("--wrap", "2.0")] {
             assert_eq!(
                 folder.carom(&format!("export s.toml --rate 0.2 -o o.xyz {option}")).status,

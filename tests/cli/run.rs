@@ -29,7 +29,7 @@ fn json_has_the_bits_of_the_library() {
 
     let still = Folder::new().json("run at-rest");
     assert_eq!(still["counts"], json!({"ball_ball": 0, "cushion": 0, "transition": 0}));
-    let ball = json!({"id": "cue", "state": "stationary", "radius": 0.0375, "mass": 0.17, "temperature": 293.0, "charge": 0.0, "moment": 0.0,
+    let ball = json!({"id": "cue", "state": "stationary", "radius": 0.0375, "mass": 0.17, "temperature": 293.0, "charge": 0.0, "moment": 0.0, "growth": 0.0,
         "position": [1.0, 0.5, 0.0375], "velocity": [0.0, 0.0, 0.0], "acceleration": [0.0, 0.0, 0.0], "spin": [0.0, 0.0, 0.0]});
     assert_eq!(still["balls"], json!([ball]));
 }

@@ -102,3 +102,17 @@ fn every_part_of_a_world_still_plays_from_version_1() {
     };
     assert_eq!(parts(&stored), parts(&read));
 }
+
+#[test]
+fn spheres_walls_and_baths_still_play_from_version_2() {
+    let mut recording =
+        Recording::from_bytes(&include_bytes!("samples/v2-walls.carom")[..]).unwrap();
+    assert!(
+        recording.world().unwrap()
+            == World::from_toml(include_str!("samples/v2-walls.toml")).unwrap()
+    );
+    assert!(matches!(recording.verify(), Verdict::Same(1..) | Verdict::Revised(_)));
+    recording.seek(0.9).unwrap();
+    assert_eq!(recording.state().digest(), "4eebe5d25923e38fa1b6513947adb083");
+    assert_eq!(recording.state().walls[0].velocity.z, -0.25);
+}

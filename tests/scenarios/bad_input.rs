@@ -30,7 +30,7 @@ const CASES: &[(&str, &[&str])] = &[
     ("@; >velocity = [inf, 0]", &["velocity", "finite"]),
     ("@; >mass = -1", &["\"cue\"", "mass must be zero or more"]),
     ("@; >physics = { e_ball = 2 }", &["\"cue\"", "e_ball", "between 0 and 1"]),
-    ("[physics]; >radius = 0; @", &["radius must be positive"]),
+    ("[physics]; >radius = -1; @", &["radius must be zero or more"]), ("@; >radius = 0", &["a radius of 0 needs profile"]),
     ("@; >mass = '3 m'", &["mass", "is a length, but a mass is needed"]),
     ("@; >mu_ball = '3 deg'", &["mu_ball", "an angle"]),
     ("@; >mass = '3 kgg'", &["unknown unit", "`kg`"]),

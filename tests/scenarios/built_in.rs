@@ -89,7 +89,7 @@ fn the_manual_names_every_key_and_its_examples_load() {
         let objects = schema.as_object().into_iter().flat_map(|object| object.values());
         objects.chain(schema.as_array().into_iter().flatten()).for_each(|child| keys(child, found));
     }
-    let manual = ["scenarios", "worlds", "sandbox", "units", "maps", "data"]
+    let manual = ["scenarios", "worlds", "particles", "sandbox", "units", "maps", "data"]
         .map(|page| std::fs::read_to_string(root().join(format!("docs/{page}.md"))).unwrap())
         .concat();
     let schema = serde_json::from_str(&Scenario::json_schema()).unwrap();

@@ -3,8 +3,10 @@
 //! The ignored tests are the long runs behind the figures in docs/accuracy.md. `.ci/run` includes them, and so does
 //! `cargo test --test worlds -- --include-ignored --nocapture`.
 
+mod billiards;
 mod bonds;
 mod defaults;
+mod driven;
 mod formulas;
 mod fracture;
 mod gases;
@@ -14,6 +16,7 @@ mod obstacles;
 mod orbits;
 mod scale;
 mod soft;
+mod spheres;
 mod steps;
 mod stress;
 mod support;

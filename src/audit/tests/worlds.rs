@@ -5,7 +5,7 @@ use crate::audit::Work;
 use crate::model::{Effect, Field, Material, Obstacle, Obstacles, PairForce, Sandbox, Shape, Zone};
 
 fn periodic(segments: &[Segment]) -> Stream {
-    Stream::new(Table::periodic([1.0, 1.0]), segments)
+    Stream::new(joined([1.0, 1.0]), segments)
 }
 
 #[test]
@@ -38,8 +38,8 @@ fn a_wrap_moves_a_ball_by_whole_periods_and_in_time() {
 }
 
 fn among(table: Table, obstacles: Vec<Obstacle>, segment: Segment) -> Report {
-    let period = table.period();
-    let furnish = |world: &mut World| world.obstacles = Arc::new(Obstacles::new(obstacles, period));
+    let furnish =
+        |world: &mut World| world.obstacles = Arc::new(Obstacles::new(obstacles, &world.table));
     Stream::within(table, balls(1), &[segment], furnish).until(1.0)
 }
 
@@ -56,7 +56,7 @@ fn edges_corners_circles_and_their_images_are_solid() {
     assert_eq!(depth(Table::open(), Obstacle::chain([[0.9, 0.52], [0.9, 1.0]])), 0.01);
     assert_eq!(depth(Table::open(), Obstacle::circle([0.9, 0.3], 0.18)), 0.01);
     assert_eq!(depth(Table::open(), Obstacle::circle([0.2, 0.4], 0.08)), 0.0);
-    assert_eq!(depth(Table::periodic([1.0; 2]), Obstacle::circle([0.2, 0.4], 0.08)), 0.01);
+    assert_eq!(depth(joined([1.0; 2]), Obstacle::circle([0.2, 0.4], 0.08)), 0.01);
 }
 
 #[test]
@@ -72,9 +72,10 @@ fn depths_among_many_edges_match_dense_sampling() {
         let [ax, ay] = pair(3.0);
         let segment =
             Segment { acceleration: Vec3::new(ax, ay, 0.0), ..drift(0.0, pair(1.0), pair(2.0)) };
-        let edges = Obstacles::new(obstacles.clone(), None).edges;
+        let edges = Obstacles::new(obstacles.clone(), &Table::open()).edges;
         let places = (0..=2000).map(|step| segment.position_at(f64::from(step) / 2e3));
-        let depths = places.flat_map(|at| edges.iter().map(move |edge| R - edge.distance(at).0));
+        let depths =
+            places.flat_map(|at| edges.iter().map(move |edge| R - edge.solid.distance(at).0));
         let sampled = depths.fold(0.0, f64::max);
         let found = among(Table::open(), obstacles, segment).finding(Check::ObstacleOverlap).value;
         assert!((-1e-9..2e-3).contains(&(found - sampled)), "{found} against {sampled}");

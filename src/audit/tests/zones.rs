@@ -106,7 +106,7 @@ fn a_field_zone_acts_only_within() {
 fn zones_have_images_in_a_periodic_box() {
     let across = |high, crossings: &[_]| {
         let zone = Zone::new(Shape::Rect { low: [0.0; 2], high: [high, 1.0] }, INERT);
-        crossing(Table::periodic([1.0; 2]), zone, glide(0.0, 0.8, 1.0), crossings, 0.5)
+        crossing(joined([1.0; 2]), zone, glide(0.0, 0.8, 1.0), crossings, 0.5)
     };
     assert_eq!(across(0.5, &[(0.2, Enter, None)]), []);
     assert_eq!(across(0.5, &[]), [Check::Zone]);

@@ -1,5 +1,6 @@
 //! Where every ball and wall is, and how it moves. Nothing here decides anything.
 
+mod growth;
 pub mod seams;
 mod timing;
 mod walls;
@@ -25,25 +26,30 @@ pub struct Bodies {
     pub walls: Walls,
     pub space: Space,
     pub settings: Settings,
-    /// The rectangles of the periodic zones.
-    pub seams: Vec<Bounds>,
-    /// Whether any ball may be soft.
-    any_soft: bool,
+    /// The boxes of the periodic zones.
+    pub seams: Vec<Bounds<3>>,
+    /// Whether any ball may be soft or solitary.
+    any_special: bool,
+    /// For each ball, when its radius was last brought up to date. Empty unless some ball grows.
+    grown_at: Vec<f64>,
 }
 
 impl Bodies {
     /// At time zero.
     pub fn new(world: &World, balls: Arc<Vec<Ball>>, segments: Segments) -> Self {
         let (walls, space, settings) = (Walls::new(world), world.space(), world.settings);
+        let began = |ball: usize| segments.get(ball).map_or(0.0, |segment| segment.start);
+        let growing = if balls.iter().any(|ball| ball.growth != 0.0) { balls.len() } else { 0 };
         Self {
             now: 0.0,
+            any_special: world.sandbox.yielding || balls.iter().any(Ball::is_solitary),
+            grown_at: (0..growing).map(began).collect(),
             balls,
             segments,
             walls,
             space,
             settings,
             seams: world.seams(),
-            any_soft: world.sandbox.yielding,
         }
     }
 
@@ -62,6 +68,7 @@ impl Bodies {
     pub fn push(&mut self, ball: Ball, position: Vec3) -> usize {
         Arc::make_mut(&mut self.balls).push(ball);
         self.segments.whole_mut().push(Segment::still(self.now, position, MotionState::Removed));
+        self.note_changed(self.count() - 1);
         self.count() - 1
     }
 
@@ -106,7 +113,19 @@ impl Bodies {
     /// Whether two balls that collide meet each other as rigid bodies.
     #[inline]
     pub fn are_rigid(&self, a: usize, b: usize) -> bool {
-        !(self.any_soft && (self.balls[a].is_soft() || self.balls[b].is_soft()))
+        let is_apart =
+            |a: &Ball, b: &Ball| a.is_soft() || b.is_soft() || (a.is_solitary() && b.is_solitary());
+        !(self.any_special && is_apart(&self.balls[a], &self.balls[b]))
+    }
+
+    /// The speed at which growth closes the gap between a ball and `partner`.
+    #[inline]
+    pub fn swell(&self, ball: usize, partner: Partner) -> f64 {
+        match partner {
+            _ if !self.grows() => 0.0,
+            Partner::Ball(other) => self.balls[ball].growth + self.balls[other as usize].growth,
+            _ => self.balls[ball].growth,
+        }
     }
 
     /// The restitution between a ball and another, or a wall.
@@ -134,7 +153,7 @@ impl Bodies {
     pub fn motion_on(&self, segment: &Segment, radius: f64) -> Motion {
         let mut motion = segment.at(self.now);
         motion.position = self.space.wrap(motion.position);
-        if motion.position.z != radius {
+        if motion.position.z != radius && !self.space.is_volume() {
             let lands = segment.ending == Ending::Land && segment.horizon == self.now;
             let fall = if lands { motion.velocity.z.abs() * self.now } else { 0.0 };
             if (motion.position.z - radius).abs() <= self.settings.gap_noise(radius + fall) {
@@ -151,11 +170,11 @@ impl Bodies {
         let Partner::Ball(other) = partner else {
             let (distance, normal) =
                 self.walls.distance(partner, position, self.space.rail_height(ball), self.now);
-            return (distance - ball.radius, normal);
+            return (distance - self.settings.clearance(self.radius(index)), normal);
         };
         let between = self.separation(index, position, other as usize);
         let distance = between.norm();
-        (distance - (ball.radius + self.balls[other as usize].radius), between * (1.0 / distance))
+        (distance - (self.radius(index) + self.radius(other as usize)), between * (1.0 / distance))
     }
 
     /// A ball's velocity now, relative to `partner`, and the size of their accelerations together. Those
@@ -166,7 +185,10 @@ impl Bodies {
         let (velocity, acceleration) = of(&self.segment(ball));
         let theirs = match partner {
             Partner::Ball(other) => Some(of(&self.segment(other as usize))),
-            wall => self.walls.segment(wall).map(of),
+            wall => self
+                .walls
+                .drive(wall)
+                .map(|own| (own.velocity_at(self.now), own.motion.top_acceleration())),
         };
         theirs.map_or((velocity, acceleration), |(v, a)| (velocity - v, acceleration + a))
     }

@@ -1,4 +1,4 @@
-//! The seams of rectangular periodic zones. Two balls that are both within one meet across its sides, as in a
+//! The seams of periodic zones that are rectangles or boxes. Two balls that are both within one meet across its sides, as in a
 //! periodic box.
 //!
 //! A ball that comes in from outside may begin deep within another's image. Such a pair does not meet across the
@@ -9,14 +9,13 @@ use crate::detect::{Watch, pair};
 use crate::math::boxes::Bounds;
 use crate::math::{Vec3, max};
 
-/// The vectors from a point to its eight nearest images in `zone`.
-pub fn shifts(Bounds { low, high }: Bounds) -> impl Iterator<Item = Vec3> {
-    let each = (0..9).filter(|&k| k != 4).map(|k: i32| [k % 3 - 1, k / 3 - 1].map(f64::from));
-    each.map(move |[i, j]| Vec3::new(i * (high[0] - low[0]), j * (high[1] - low[1]), 0.0))
+/// The vectors from a point to its nearest images in `zone`.
+pub fn shifts(zone: Bounds<3>) -> impl Iterator<Item = Vec3> {
+    crate::model::images(zone.size()).skip(1)
 }
 
 impl Bodies {
-    fn holds(&self, zone: &Bounds, points: [Vec3; 2]) -> bool {
+    fn holds(&self, zone: &Bounds<3>, points: [Vec3; 2]) -> bool {
         points.iter().all(|&point| zone.overlaps(&Bounds::around(point, self.settings.tolerance)))
     }
 
@@ -25,13 +24,12 @@ impl Bodies {
         &self,
         [a, b]: [usize; 2],
         points: [Vec3; 2],
-    ) -> impl Iterator<Item = (&Bounds, Vec3)> {
+    ) -> impl Iterator<Item = (&Bounds<3>, Vec3)> {
         let deepest = self.balls[a].radius + self.balls[b].radius - self.settings.tolerance;
         let apart = self.space.project(points[0] - points[1]);
         // In a narrower zone a pair could touch in two places at once.
         let least = 2.0 * (deepest + 2.0 * self.settings.skin());
-        let is_wide =
-            move |zone: &&Bounds| (0..2).all(|axis| zone.high[axis] - zone.low[axis] > least);
+        let is_wide = move |zone: &&Bounds<3>| zone.size().iter().all(|&side| side > least);
         let zones = self.seams.iter().filter(is_wide).filter(move |zone| self.holds(zone, points));
         let all = zones.flat_map(|zone| shifts(*zone).map(move |shift| (zone, shift)));
         all.filter(move |(_, shift)| (apart - shift).norm() >= deepest)

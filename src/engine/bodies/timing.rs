@@ -1,36 +1,53 @@
 //! When two bodies next touch. This hands their segments to the root finders in `detect`.
 
 use super::Bodies;
+use crate::detect::general::{self, Mover};
 use crate::detect::{Watch, pair, path, wall};
-use crate::math::{ZERO, largest, max, min};
-use crate::model::{Ball, Error, Partner, Segment};
+use crate::math::{Vec3, ZERO, largest, max, min};
+use crate::model::{Drive, Error, Face, Partner, Segment, Solid};
 
 impl Bodies {
     /// When a ball on `segment` next touches a rail or an edge, unless that is surely after `before`.
     #[inline]
     pub fn wall_time(
         &self,
-        ball: &Ball,
+        index: usize,
         segment: &Segment,
         partner: Partner,
         watch: Watch,
         before: f64,
     ) -> Option<f64> {
-        let (walls, settings) = (&self.walls, &self.settings);
+        let (ball, walls, settings) = (&self.balls[index], &self.walls, &self.settings);
+        let clearance = settings.clearance(self.radius_at(index, segment.start));
+        let mover = Mover { segment, clearance, growth: ball.growth };
         match partner {
             Partner::Rail(number) => {
                 let (rail, height) =
                     (&walls.table.rails[number as usize], self.space.rail_height(ball));
+                if ball.growth != 0.0 {
+                    let Face { normal, offset } = rail.nose;
+                    let solid = Solid::HalfSpace { point: normal * offset, normal };
+                    return general::contact_time(mover, (&solid, None), watch, before, settings);
+                }
                 let solid = (|point| rail.distance(point, height), Some(&rail.nose));
-                wall::contact_time(segment, ball.radius, solid, watch, before, settings)
+                wall::contact_time(segment, clearance, solid, watch, before, settings)
             }
             Partner::Edge(number) => {
-                let relative = walls.segment(partner).map(|wall| path::relative(segment, wall));
-                let solid = (|point| walls.obstacles.edges[number as usize].distance(point), None);
+                let (solid, drive) =
+                    (&walls.obstacles.edges[number as usize].solid, walls.drive(partner));
+                if drive.is_some() || ball.growth != 0.0 || !solid.is_convex() {
+                    return general::contact_time(mover, (solid, drive), watch, before, settings);
+                }
+                let face = match *solid {
+                    Solid::HalfSpace { point, normal } => {
+                        Some(Face { normal, offset: normal.dot(&point) })
+                    }
+                    _ => None,
+                };
                 wall::contact_time(
-                    relative.as_ref().unwrap_or(segment),
-                    ball.radius,
-                    solid,
+                    segment,
+                    clearance,
+                    (|point| solid.distance(point), face.as_ref()),
                     watch,
                     before,
                     settings,
@@ -53,6 +70,9 @@ impl Bodies {
         let (a, b) = (a.min(b), a.max(b));
         let segments = [&*self.segment(a), &*self.segment(b)];
         let (space, settings) = (&self.space, &self.settings);
+        if self.swell(a, Partner::Ball(b as u32)) != 0.0 {
+            return self.growing_time([a, b], watch, from..before);
+        }
         let distance = self.balls[a].radius + self.balls[b].radius;
         let Some(period) = space.period() else {
             let direct =
@@ -77,6 +97,38 @@ impl Bodies {
         (first < f64::INFINITY).then_some(first)
     }
 
+    #[inline(never)]
+    fn growing_time(
+        &self,
+        [a, b]: [usize; 2],
+        watch: Watch,
+        span: std::ops::Range<f64>,
+    ) -> Option<f64> {
+        let segments = [&*self.segment(a), &*self.segment(b)];
+        let (start, growth) =
+            (max(segments[0].start, segments[1].start), self.swell(a, Partner::Ball(b as u32)));
+        let distance = self.radius_at(a, start) + self.radius_at(b, start);
+        let (mut first, outer) = (f64::INFINITY, self.outer_radius(a) + self.outer_radius(b));
+        let visit = |shift: Vec3| {
+            let time = pair::growing_time(
+                segments,
+                (distance, growth, shift),
+                &self.space,
+                watch,
+                &self.settings,
+            );
+            first = min(first, time.unwrap_or(f64::INFINITY));
+        };
+        path::for_each_image(
+            segments,
+            outer + self.settings.tolerance,
+            self.space.periods(),
+            span,
+            visit,
+        );
+        (first < f64::INFINITY).then_some(first)
+    }
+
     /// Whether a ball and `partner`, `gap` apart, surely do not meet within one held step. Of a pair that
     /// touches, that is known only while both free segments last, or if it is parting fast enough to clear the
     /// tolerance.
@@ -89,8 +141,9 @@ impl Bodies {
             let opening =
                 velocity.dot(&self.gap(ball, self.space.wrap(self.position(ball)), partner).1);
             // On cloth the next segment may press far harder than this one.
-            self.space.is_planar()
-                && opening > (4.0 * acceleration * self.settings.tolerance).sqrt()
+            !self.space.has_slate()
+                && opening - self.swell(ball, partner)
+                    > (4.0 * acceleration * self.settings.tolerance).sqrt()
         };
         if changes && gap <= self.settings.tolerance && partner != Partner::Slate && !clears() {
             return false;
@@ -99,7 +152,7 @@ impl Bodies {
             Partner::Ball(other) => {
                 self.meeting_time([ball, other as usize], Watch::Free, self.now, soon)
             }
-            wall => self.wall_time(&self.balls[ball], &self.segment(ball), wall, Watch::Free, soon),
+            wall => self.wall_time(ball, &self.segment(ball), wall, Watch::Free, soon),
         };
         time.is_none_or(|time| time >= soon)
     }
@@ -114,9 +167,24 @@ impl Bodies {
                 + (max(largest(s.velocity), largest(s.velocity_at(time))) + blur) * time
         };
         if max(reach(&self.segment(ball)), reach(&self.segment(other))) <= self.settings.reach() {
-            return Ok(());
+            return self.check_walls(time);
         }
         Err(self.imprecise(time, ball))
+    }
+
+    /// Refuses a `time` so late that rounding would blur the place of a wall that moves.
+    #[inline]
+    pub fn check_walls(&self, time: f64) -> Result<(), Error> {
+        let is_blurred = |drive: &Drive| {
+            largest(drive.origin) + drive.motion.top_speed() * time > self.settings.reach()
+        };
+        let Some(drive) = self.walls.drives.0.iter().position(is_blurred) else { return Ok(()) };
+        Err(Error::Imprecise(format!(
+            "at time {time:?} wall {:?} has moved for too long for double precision to keep to the contact tolerance \
+         of {:?} m. End the run sooner, or raise `tolerance` in [contact]",
+            self.walls.drives.states(&self.walls.obstacles, time)[drive].id,
+            self.settings.tolerance,
+        )))
     }
 
     #[cold]

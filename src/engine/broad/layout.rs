@@ -1,14 +1,17 @@
 //! What kind of crowd the balls are, and where a grid for them should lie.
 
+use std::array::from_fn;
+
 use crate::detect::grid::Coverage;
 use crate::engine::bodies::Bodies;
 use crate::math::boxes::Bounds;
-use crate::model::{Ball, World};
+use crate::math::{leading, max, min};
+use crate::model::{Ball, Edges, World};
 use crate::solver::contact::between;
 
-/// Whether the balls move in a plane, and have nothing to meet or cross.
+/// Whether the balls have no slate, and nothing to meet or cross.
 pub fn is_collisionless(world: &World, balls: &[Ball]) -> bool {
-    world.space().is_planar()
+    !world.space().has_slate()
         && world.space().period().is_none()
         && world.zones().is_empty()
         && balls.iter().all(|ball| !ball.physics.collisions)
@@ -30,6 +33,8 @@ pub fn gas_restitution(world: &World, balls: &[Ball]) -> Option<f64> {
 pub fn suits_gas(ball: &Ball, restitution: f64) -> bool {
     !ball.pinned
         && ball.mass > 0.0
+        && ball.turns()
+        && !(ball.physics.ensemble || ball.physics.merge || ball.physics.follows_speed())
         && ball.physics.collisions
         && !ball.physics.impact_model.shares_impacts()
         && between(ball, ball) == (restitution, 0.0)
@@ -37,27 +42,34 @@ pub fn suits_gas(ball: &Ball, restitution: f64) -> bool {
 
 /// The table, or in the open some room around the balls; and the part of it where they crowd, widened
 /// `spread` times.
-pub fn coverage(bodies: &Bodies, spread: f64) -> Coverage {
-    let table = bodies.walls.table.size.map(|size| Bounds { low: [0.0; 2], high: size });
-    let area = table.unwrap_or(Bounds { low: [0.0; 2], high: [0.0; 2] });
-    let mut coverage = Coverage { area, busy: None, periodic: bodies.space.period().is_some() };
-    let colliding = (0..bodies.count()).filter(|&ball| !coverage.periodic && bodies.collides(ball));
-    let mut places: Vec<_> = colliding.map(|ball| bodies.position(ball).xy()).collect();
+pub fn coverage<const D: usize>(bodies: &Bodies, spread: f64) -> Coverage<D> {
+    let table = &bodies.walls.table;
+    let area = Bounds { low: [0.0; D], high: from_fn(|axis| table.sides()[axis]) };
+    let periodic = from_fn(|axis| table.edges[axis] == Edges::Periodic);
+    let mut coverage = Coverage { area, busy: None, periodic };
+    let colliding =
+        (0..bodies.count()).filter(|&ball| periodic != [true; D] && bodies.collides(ball));
+    let mut places: Vec<[f64; D]> = colliding.map(|ball| leading(bodies.position(ball))).collect();
     let Some(last) = places.len().checked_sub(1) else { return coverage };
-    let mut busy = Bounds::EMPTY;
-    for axis in 0..2 {
+    let mut busy = area;
+    for axis in (0..D).filter(|&axis| !periodic[axis]) {
         let [least, low, high, most] = [0, last / 4, last - last / 4, last].map(|rank| {
             places.select_nth_unstable_by(rank, |a, b| a[axis].total_cmp(&b[axis])).1[axis]
         });
         // Twice the middle half, which for an even spread is all of it.
         let margin = (spread - 0.5) * (high - low);
         (busy.low[axis], busy.high[axis]) = (low - margin, high + margin);
-        if table.is_none() {
+        if table.edges[axis] == Edges::Open {
             (coverage.area.low[axis], coverage.area.high[axis]) =
                 (least - (high - low), most + (high - low));
+        } else if !bodies.walls.drives.0.is_empty() {
+            // A side may have moved out.
+            (coverage.area.low[axis], coverage.area.high[axis]) =
+                (min(least, 0.0), max(most, area.high[axis]));
         }
     }
-    let area = |b: &Bounds| (b.high[0] - b.low[0]) * (b.high[1] - b.low[1]);
-    coverage.busy = (table.is_none() || 8.0 * area(&busy) < area(&coverage.area)).then_some(busy);
+    let measure = |bounds: &Bounds<D>| bounds.size().iter().product::<f64>();
+    let is_open = table.edges[..D].contains(&Edges::Open);
+    coverage.busy = (is_open || 8.0 * measure(&busy) < measure(&coverage.area)).then_some(busy);
     coverage
 }

@@ -9,8 +9,8 @@ use crate::detect::grid::Grid;
 use crate::detect::path;
 use crate::detect::sieve::{Course, Sieve};
 use crate::math::boxes::Bounds;
-use crate::math::{Vec3, max, min};
-use crate::model::{Segments, World};
+use crate::math::{Vec3, leading, max, min};
+use crate::model::{Ball, Segment, Segments, World};
 
 /// Up to this many balls, comparing boxes with every other costs less than crossing cells.
 const FEW: usize = 40;
@@ -23,6 +23,9 @@ const GAS_CROWDING: f64 = 0.5;
 
 /// The factor by which a grid's cells are widened when balls cross too many.
 const COARSER: f64 = 8.0;
+
+/// The factor by which a ball may grow before it is too large for its cell.
+const GROWING_ROOM: f64 = 1.12;
 
 /// How neighbours are found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +41,9 @@ pub enum BroadPhaseKind {
 pub enum Index {
     /// The box around each ball's whole segment. It is empty for one that cannot collide.
     Boxes(Vec<Bounds>),
-    Grid(Grid),
+    Grid(Grid<2>),
+    /// The grid of a volume.
+    Deep(Grid<3>),
 }
 
 #[derive(Clone, Debug)]
@@ -46,7 +51,8 @@ pub struct BroadPhase {
     kind: BroadPhaseKind,
     pub index: Index,
     /// Each ball's course as of when the grid last placed it. Empty for boxes, and for a gas's lines.
-    courses: Vec<Course>,
+    courses: Vec<Course<2>>,
+    deep_courses: Vec<Course<3>>,
     /// How many times wider than the crowd of balls a grid takes its busy part to be.
     spread: f64,
     /// How many balls there were when it was built.
@@ -57,6 +63,8 @@ pub struct BroadPhase {
     pub gas: Option<f64>,
     /// Whether no ball can meet or cross anything, so that there is nothing to predict.
     pub collisionless: bool,
+    /// Whether every ball is solitary, so that none meets another.
+    pub solitary: bool,
     /// The widest vectors that the processor has, with which a gas scans its neighbours.
     pub arch: pulp::Arch,
 }
@@ -69,6 +77,8 @@ impl BroadPhase {
             kind,
             index,
             courses: Vec::new(),
+            deep_courses: Vec::new(),
+            solitary: false,
             spread: 1.0,
             built_for: 0,
             widest: 0.0,
@@ -80,7 +90,9 @@ impl BroadPhase {
 
     fn wants_grid(&self, bodies: &Bodies) -> bool {
         match self.kind {
-            BroadPhaseKind::Automatic => bodies.count() > FEW && !self.collisionless,
+            BroadPhaseKind::Automatic => {
+                bodies.count() > FEW && !self.collisionless && !self.solitary
+            }
             BroadPhaseKind::AllPairs => false,
             BroadPhaseKind::Grid(_) => true,
         }
@@ -89,6 +101,7 @@ impl BroadPhase {
     /// Decides whether the balls are collisionless, and returns whether they are a gas.
     pub fn classify(&mut self, world: &World, bodies: &Bodies) -> bool {
         self.collisionless = layout::is_collisionless(world, &bodies.balls);
+        self.solitary = bodies.balls.iter().all(Ball::is_solitary);
         self.gas = if self.wants_grid(bodies) {
             layout::gas_restitution(world, &bodies.balls)
         } else {
@@ -109,19 +122,35 @@ impl BroadPhase {
         self.built_for = count;
         let gridded = self.wants_grid(bodies);
         let sieved = gridded && bodies.segments.lines().is_empty();
-        self.courses = vec![Course::default(); if sieved { count } else { 0 }];
+        let is_deep = bodies.space.is_volume();
+        self.courses = vec![Course::NONE; if sieved && !is_deep { count } else { 0 }];
+        self.deep_courses = vec![Course::NONE; if sieved && is_deep { count } else { 0 }];
         // This frees the old grid before the new one is made.
         self.index = Index::Boxes(vec![Bounds::EMPTY; if gridded { 0 } else { count }]);
         if gridded {
-            let radii = bodies.balls.iter().map(|ball| ball.radius).collect();
+            let room = |ball: &Ball| if ball.growth == 0.0 { 1.0 } else { GROWING_ROOM };
+            let radii = bodies.balls.iter().map(|ball| ball.radius * room(ball)).collect();
             let crowding = match self.kind {
                 BroadPhaseKind::Grid(crowding) => crowding,
                 _ if is_gas => GAS_CROWDING,
                 _ => CROWDING,
             };
-            let coverage = layout::coverage(bodies, self.spread);
-            self.index =
-                Index::Grid(Grid::new(coverage, radii, 2.0 * bodies.settings.skin(), crowding));
+            let reach = 2.0 * bodies.settings.skin();
+            self.index = if is_deep {
+                Index::Deep(Grid::new(
+                    layout::coverage(bodies, self.spread),
+                    radii,
+                    reach,
+                    crowding,
+                ))
+            } else {
+                Index::Grid(Grid::new(
+                    layout::coverage(bodies, self.spread),
+                    radii,
+                    reach,
+                    crowding,
+                ))
+            };
         }
         (0..count).for_each(|ball| self.update(bodies, ball, bodies.now));
     }
@@ -135,17 +164,21 @@ impl BroadPhase {
             |ball| self.gas.is_none_or(|restitution| layout::suits_gas(ball, restitution));
         if count > 2 * self.built_for
             || changed.len() > FEW.max(count / 4)
-            || self.wants_grid(bodies) != matches!(self.index, Index::Grid(_))
+            || self.wants_grid(bodies) == matches!(self.index, Index::Boxes(_))
+            || (self.solitary && !balls.clone().all(Ball::is_solitary))
             || !balls.clone().all(is_alike)
             || (self.collisionless && balls.clone().any(|ball| ball.physics.collisions))
         {
             return false;
         }
         self.widest = balls.fold(self.widest, |most, ball| max(most, ball.radius));
-        self.courses.resize(if self.courses.is_empty() { 0 } else { count }, Course::default());
+        self.courses.resize(if self.courses.is_empty() { 0 } else { count }, Course::NONE);
+        self.deep_courses
+            .resize(if self.deep_courses.is_empty() { 0 } else { count }, Course::NONE);
         match &mut self.index {
             Index::Boxes(boxes) => boxes.resize(count, Bounds::EMPTY),
             Index::Grid(grid) => grid.make_room(count),
+            Index::Deep(grid) => grid.make_room(count),
         }
         true
     }
@@ -158,7 +191,11 @@ impl BroadPhase {
                 && (self.courses.is_empty()
                     || !bodies.segments.suit(&bodies.balls, self.gas.is_some()))
         };
-        matches!(self.index, Index::Grid(_)) && (crowded || mispacked())
+        match &self.index {
+            Index::Boxes(_) => false,
+            Index::Grid(_) => crowded || mispacked(),
+            Index::Deep(_) => crowded,
+        }
     }
 
     /// Makes the cells of the next rebuild smaller again.
@@ -168,8 +205,12 @@ impl BroadPhase {
 
     /// Makes the cells of the next rebuild larger, unless they already suit the whole space.
     pub fn coarsen(&mut self) -> bool {
-        let can =
-            matches!(&self.index, Index::Grid(grid) if grid.is_focused()) && self.spread < 1e6;
+        let is_focused = match &self.index {
+            Index::Boxes(_) => false,
+            Index::Grid(grid) => grid.is_focused(),
+            Index::Deep(grid) => grid.is_focused(),
+        };
+        let can = is_focused && self.spread < 1e6;
         self.spread *= if can { COARSER } else { 1.0 };
         can
     }
@@ -192,19 +233,31 @@ impl BroadPhase {
     }
 
     fn update_segment(&mut self, bodies: &Bodies, ball: usize, time: f64) {
-        let (segment, radius) = (&*bodies.segment(ball), bodies.balls[ball].radius);
-        let (collides, margin) = (bodies.collides(ball), radius + bodies.settings.tolerance);
+        let (segment, radius) = (&*bodies.segment(ball), bodies.outer_radius(ball));
+        let (collides, margin) =
+            (bodies.collides(ball), bodies.settings.clearance(radius) + bodies.settings.tolerance);
         match &mut self.index {
             Index::Boxes(boxes) if !collides => boxes[ball] = Bounds::EMPTY,
             Index::Boxes(boxes) if bodies.space.period().is_some() => boxes[ball] = Bounds::ALL,
             Index::Boxes(boxes) => boxes[ball] = path::bounds(segment, segment.horizon, margin),
             Index::Grid(grid) if collides => {
-                grid.place(ball, segment.position_at(time), radius);
-                if let Some(course) = self.courses.get_mut(ball) {
-                    *course = Course::new(segment, radius, time);
-                }
+                place(grid, &mut self.courses, (ball, segment, radius), time)
+            }
+            Index::Deep(grid) if collides => {
+                place(grid, &mut self.deep_courses, (ball, segment, radius), time)
             }
             Index::Grid(grid) => grid.remove(ball),
+            Index::Deep(grid) => grid.remove(ball),
+        }
+    }
+
+    /// When a ball on `segment` next strays from its cell, if it has one.
+    #[inline]
+    pub fn crossing_time(&self, ball: usize, segment: &Segment, now: f64) -> Option<f64> {
+        match &self.index {
+            Index::Boxes(_) => None,
+            Index::Grid(grid) => Some(grid.crossing_time(ball, segment, now)),
+            Index::Deep(grid) => Some(grid.crossing_time(ball, segment, now)),
         }
     }
 
@@ -215,14 +268,16 @@ impl BroadPhase {
         match &self.index {
             Index::Boxes(boxes) => for_each_overlap(boxes, region, except(ball, visit)),
             Index::Grid(grid) => grid.for_each_near(ball, visit),
+            Index::Deep(grid) => grid.for_each_near(ball, visit),
         }
     }
 
     /// Calls `visit` with every ball but `ball` that may be in `region` now, however wide that is.
-    pub fn for_each_in(&self, ball: usize, region: &Bounds, visit: impl FnMut(usize)) {
+    pub fn for_each_in(&self, ball: usize, region: &Bounds<3>, visit: impl FnMut(usize)) {
         match &self.index {
-            Index::Boxes(boxes) => for_each_overlap(boxes, region, except(ball, visit)),
-            Index::Grid(grid) => grid.for_each_in(region, except(ball, visit)),
+            Index::Boxes(boxes) => for_each_overlap(boxes, &region.along(), except(ball, visit)),
+            Index::Grid(grid) => grid.for_each_in(&region.along(), except(ball, visit)),
+            Index::Deep(grid) => grid.for_each_in(region, except(ball, visit)),
         }
     }
 
@@ -233,7 +288,7 @@ impl BroadPhase {
         &self,
         bodies: &Bodies,
         ball: usize,
-        region: &Bounds,
+        region: &Bounds<3>,
         mut visit: impl FnMut(usize),
     ) {
         let margin = self.widest + bodies.settings.skin();
@@ -241,12 +296,12 @@ impl BroadPhase {
             for shift in seams::shifts(*zone) {
                 // A ball that meets the image has its centre in the zone.
                 let image = Bounds {
-                    low: [0, 1]
+                    low: [0, 1, 2]
                         .map(|axis| max(region.low[axis] + shift[axis], zone.low[axis] - margin)),
-                    high: [0, 1]
+                    high: [0, 1, 2]
                         .map(|axis| min(region.high[axis] + shift[axis], zone.high[axis] + margin)),
                 };
-                if image.low[0] <= image.high[0] && image.low[1] <= image.high[1] {
+                if image.size().iter().all(|&side| side >= 0.0) {
                     self.for_each_in(ball, &image, &mut visit);
                 }
             }
@@ -263,17 +318,41 @@ impl BroadPhase {
         reach: f64,
         now: f64,
     ) -> impl Fn(usize, f64) -> bool {
-        let ready = match &self.index {
+        let radius = || bodies.outer_radius(ball) + reach;
+        let period = || Vec3::from(bodies.space.periods());
+        let (mut flat, mut deep) = (None, None);
+        match &self.index {
             Index::Grid(grid) if !self.courses.is_empty() && grid.offers_nearest_images() => {
-                let own =
-                    Course::new(&bodies.segment(ball), bodies.balls[ball].radius + reach, now);
-                Some(Sieve::new(own, bodies.space.period().unwrap_or([f64::INFINITY; 2])))
+                flat = Some(Sieve::new(
+                    Course::new(&bodies.segment(ball), radius(), now),
+                    leading(period()),
+                ));
             }
-            _ => None,
-        };
-        move |other, span| {
-            ready.as_ref().is_some_and(|sieve| sieve.misses(&self.courses[other], span))
+            Index::Deep(grid) if grid.offers_nearest_images() => {
+                deep = Some(Sieve::new(
+                    Course::new(&bodies.segment(ball), radius(), now),
+                    leading(period()),
+                ));
+            }
+            _ => {}
         }
+        move |other, span| {
+            flat.as_ref().is_some_and(|sieve| sieve.misses(&self.courses[other], span))
+                || deep.as_ref().is_some_and(|sieve| sieve.misses(&self.deep_courses[other], span))
+        }
+    }
+}
+
+#[inline(always)]
+fn place<const D: usize>(
+    grid: &mut Grid<D>,
+    courses: &mut [Course<D>],
+    (ball, segment, radius): (usize, &Segment, f64),
+    time: f64,
+) {
+    grid.place(ball, segment.position_at(time), radius);
+    if let Some(course) = courses.get_mut(ball) {
+        *course = Course::new(segment, radius, time);
     }
 }
 

@@ -11,7 +11,7 @@ use super::ticker::Pace;
 use crate::engine::END_OF_TIME;
 use crate::engine::state::State;
 use crate::field::{DIRECT_LIMIT, formulas};
-use crate::math::{Vec3, ZERO, flat, level, max, min, planar};
+use crate::math::{Vec3, ZERO, max, min};
 use crate::model::{Error, Field, Motion};
 use crate::solver::contact::between;
 
@@ -107,10 +107,10 @@ struct Verdict {
 pub struct Control {
     /// Each ball's motion at the tick, after its kick, and the pull that it has there.
     pub starts: Vec<Motion>,
-    pulls: Vec<[f64; 2]>,
+    pulls: Vec<Vec3>,
     /// Each ball's position with its residual, from the ball that last held the step back. Point masses can pass so
     /// close that the rounding of their own coordinates would change the energy of a whole galaxy.
-    pub places: Vec<[f64; 2]>,
+    pub places: Vec<Vec3>,
     free: Vec<usize>,
     /// For each of `free`.
     variations: Vec<Variation>,
@@ -122,32 +122,27 @@ pub struct Control {
 
 impl Control {
     /// Sets `starts` to the balls' motions now, with these `kicks`, and sets their `places`.
-    pub fn begin(&mut self, State { bodies, ticker, .. }: &mut State, kicks: &[[f64; 2]]) {
+    pub fn begin(&mut self, State { bodies, ticker, .. }: &mut State, kicks: &[Vec3]) {
         self.starts.clear();
         self.starts.extend(kicks.iter().enumerate().map(|(ball, &kick)| {
             let motion = bodies.motion(ball);
-            Motion { velocity: motion.velocity + level(kick), ..motion }
+            Motion { velocity: motion.velocity + kick, ..motion }
         }));
         let Some(Pace { defects, residuals, focus, .. }) = &mut ticker.pace else { return };
-        residuals.resize(defects.len(), [0.0; 2]);
+        residuals.resize(defects.len(), ZERO);
         for (ball, residual) in residuals.iter_mut().enumerate() {
             let segment = bodies.segment(ball);
             let elapsed = bodies.now - segment.start;
             let travel = (segment.velocity + segment.acceleration * (0.5 * elapsed)) * elapsed;
             let lost = travel - (segment.position_at(bodies.now) - segment.position);
-            *residual = if segment.start == ticker.last {
-                planar(level(*residual) + lost)
-            } else {
-                [0.0; 2]
-            };
+            *residual = if segment.start == ticker.last { *residual + lost } else { ZERO };
         }
         let origin = self.starts.get(*focus as usize).map_or(ZERO, |start| start.position);
-        let residual = |ball: usize| level(residuals.get(ball).copied().unwrap_or_default());
+        let residual = |ball: usize| residuals.get(ball).copied().unwrap_or_default();
         self.places.clear();
-        self.places.extend(
-            (self.starts.iter().enumerate())
-                .map(|(ball, start)| planar(start.position - origin + residual(ball))),
-        );
+        self.places.extend((self.starts.iter().enumerate()).map(|(ball, start)| {
+            bodies.space.along_axes(start.position - origin + residual(ball))
+        }));
     }
 
     /// Chooses the step that begins now, after one of `elapsed` seconds with so many `impacts`. It sets the time
@@ -175,10 +170,9 @@ impl Control {
         std::mem::swap(&mut self.friction, &mut pass.friction);
         pace.defects.clear();
         if let (&Ok(step), true) = (&step, high_order) {
-            pace.defects.resize(bodies.count(), [0.0; 2]);
+            pace.defects.resize(bodies.count(), ZERO);
             for &ball in &self.free {
-                [pass.pulls[ball], pace.defects[ball]] =
-                    self.method.stages[ball].parabola(step).map(|vector| [vector.x, vector.y]);
+                [pass.pulls[ball], pace.defects[ball]] = self.method.stages[ball].parabola(step);
             }
         }
         state.ticker.time = if step.is_ok() { pace.end } else { bodies.now };
@@ -196,7 +190,7 @@ impl Control {
         }
     }
 
-    /// Whether to take a step of high order. That knows only level forces on free balls, and costs seven passes.
+    /// Whether to take a step of high order. That knows only forces on free balls, and costs seven passes.
     fn is_high_order(&self, state: &State, field: &Field, pace: &mut Pace, impacts: usize) -> bool {
         let State { world, bodies, contacts, ticker, .. } = state;
         let impacts = if self.free.len() > FEW { impacts as f64 } else { 0.0 };
@@ -209,7 +203,7 @@ impl Control {
             self.starts[ball].velocity.norm_squared() < 0.81 * ticker.top_speed * ticker.top_speed
         };
         pace.crowding < if pace.defects.is_empty() { 0.5 * CROWDED } else { CROWDED }
-            && bodies.space.is_planar()
+            && !bodies.space.has_slate()
             && state.own_laws.is_none()
             && field.speed_limit.is_none()
             && !self.free.is_empty()
@@ -243,7 +237,16 @@ impl Control {
         // Where no force varies, an impact could still send a ball to where one does.
         let blind = !high_order && (field.has_pair_forces() || !world.sandbox.formulas.is_empty());
         let radius = || {
-            free.iter().fold(f64::INFINITY, |least, &ball| min(least, bodies.balls[ball].radius))
+            free.iter().fold(f64::INFINITY, |least, &ball| {
+                min(
+                    least,
+                    max(
+                        bodies.balls[ball].radius,
+                        1e4 * bodies.settings.tolerance
+                            * f64::from(bodies.balls[ball].radius == 0.0),
+                    ),
+                )
+            })
         };
         let unvarying = if self.seeks_cutoffs(state) {
             // A trial cannot foresee how held balls will move after their own step. Fuzz case: `sliding-over-a-cutoff`.
@@ -345,9 +348,11 @@ impl Control {
     /// Finds the variations over the step that has just ended.
     fn look_back(&mut self, state: &State) {
         self.variations.clear();
-        self.variations.extend(self.free.iter().map(|&ball| {
-            Variation::between(level(state.ticker.pulls[ball]), level(self.pulls[ball]))
-        }));
+        self.variations.extend(
+            self.free
+                .iter()
+                .map(|&ball| Variation::between(state.ticker.pulls[ball], self.pulls[ball])),
+        );
     }
 
     /// Finds the variations over a step of `h` seconds in which no ball meets anything.
@@ -372,18 +377,20 @@ impl Control {
             starts.clone_into(&mut method.motions);
             for &ball in &*free {
                 let (segment, motion) = (bodies.segment(ball), &mut method.motions[ball]);
-                let fall = level(pulls[ball]) + field.uniform;
-                let acceleration = flat(if segment.held { segment.acceleration } else { fall });
-                motion.position += (flat(motion.velocity) + acceleration * (0.5 * h)) * h;
+                let fall = pulls[ball] + field.uniform;
+                let acceleration =
+                    bodies.space.along_axes(if segment.held { segment.acceleration } else { fall });
+                motion.position +=
+                    (bodies.space.along_axes(motion.velocity) + acceleration * (0.5 * h)) * h;
                 motion.velocity += acceleration * h;
-                // A ball in the air may come down on a soft one. Fuzz case: `dropping-on-a-soft-ball`.
-                let rise = (segment.velocity_at(now).z + 0.5 * h * segment.acceleration.z) * h;
-                motion.position.z = max(motion.position.z + rise, bodies.balls[ball].radius);
+                if bodies.space.has_slate() {
+                    // A ball in the air may come down on a soft one. Fuzz case: `dropping-on-a-soft-ball`.
+                    let rise = (segment.velocity_at(now).z + 0.5 * h * segment.acceleration.z) * h;
+                    motion.position.z = max(motion.position.z + rise, bodies.balls[ball].radius);
+                }
             }
             pass.run(View::of(state, now + h, &method.motions), field)?;
-            let ends = free
-                .iter()
-                .map(|&ball| Variation::between(level(pulls[ball]), level(pass.pulls[ball])));
+            let ends = free.iter().map(|&ball| Variation::between(pulls[ball], pass.pulls[ball]));
             variations.extend(ends);
         }
         let fields = &state.world.sandbox.formulas;

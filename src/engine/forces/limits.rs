@@ -8,7 +8,7 @@ use super::pass::{Pass, SOFT_MARGIN, View};
 use crate::engine::state::State;
 use crate::field::{bonds, soft};
 use crate::math::boxes::Bounds;
-use crate::math::{Vec3, flat, level, max, min};
+use crate::math::{Vec3, max, min};
 use crate::model::{Effect, Field, Motion};
 
 /// The longest step so far, and the balls that set it.
@@ -35,7 +35,7 @@ pub struct Outset<'a> {
     /// Those that are in play and not pinned.
     pub free: &'a [usize],
     pub motions: &'a [Motion],
-    pub pulls: &'a [[f64; 2]],
+    pub pulls: &'a [Vec3],
     /// The radians of the fastest motion that a step may take.
     pub angle: f64,
     pub high_order: bool,
@@ -52,7 +52,12 @@ impl Outset<'_> {
             // A flyby matters if it errs by a hundredth of what a step may.
             let angles = [2.0 * self.angle, 1e-2 * self.angle * self.angle / 6.0];
             let bodies = (&pass.sources[..], self.motions);
-            let (step, pair) = pass.forces.encounter_step(self.field, bodies, angles, limit.step);
+            let (step, pair) = pass.forces.encounter_step(
+                (self.field, self.state.bodies.space),
+                bodies,
+                angles,
+                limit.step,
+            );
             limit.lower(step, pair);
         }
         limit
@@ -72,7 +77,7 @@ impl Outset<'_> {
             let stiffness = if bond.exponent == 1.0 {
                 bond.stiffness
             } else {
-                bonds::stiffness(bond, flat(view.couple(pair).1).norm(), view.time)
+                bonds::stiffness(bond, view.span(pair)[0].norm(), view.time)
             };
             for ball in pair {
                 rates[ball][0] += stiffness * balls[ball].inv_mass();
@@ -130,12 +135,12 @@ impl Outset<'_> {
             let each = bodies
                 .in_play()
                 .filter(|&ball| bodies.collides(ball))
-                .map(|ball| Bounds::around(of(ball), 0.0));
-            each.reduce(Bounds::with).map_or(0.0, diagonal)
+                .map(|ball| Bounds::<3>::around(of(ball), 0.0));
+            each.reduce(Bounds::with).map_or(0.0, |all| all.diagonal(bodies.space.axes()))
         };
         let pull = |ball: usize| {
             let is_still = bodies.balls[ball].pinned || bodies.segment(ball).held;
-            if is_still { -flat(self.field.uniform) } else { level(self.pulls[ball]) }
+            if is_still { -self.field.uniform } else { self.pulls[ball] }
         };
         min(
             0.5 * length / spread(&|ball| self.motions[ball].velocity),
@@ -150,7 +155,7 @@ impl Outset<'_> {
         let (mut speed, mut pull, mut lightest, mut cooling) = (0.0, 0.0, f64::INFINITY, 0.0);
         for &index in self.free {
             speed = max(speed, self.motions[index].velocity.norm_squared());
-            pull = max(pull, (level(self.pulls[index]) + field.uniform).norm_squared());
+            pull = max(pull, (self.pulls[index] + field.uniform).norm_squared());
             lightest = min(lightest, bodies.balls[index].inertial_mass());
         }
         if let Some(thermal) = radiation {
@@ -178,11 +183,13 @@ impl Outset<'_> {
                 // A step of high order tries these out, and ends where a ball enters one.
                 _ if self.high_order => f64::INFINITY,
                 Effect::Viscosity { drag } => lightest / drag,
-                Effect::Vortex { radial, tangential } => {
-                    crossing(0.25 * diagonal(zone.shape.bounds()), radial.abs() + tangential.abs())
-                }
-                Effect::Field { acceleration } => ticker.top_speed / level(acceleration).norm(),
-                _ => f64::INFINITY,
+                Effect::Vortex { radial, tangential } => crossing(
+                    0.25 * zone.shape.bounds().diagonal(2),
+                    radial.abs() + tangential.abs(),
+                ),
+                effect => effect
+                    .steady_pull()
+                    .map_or(f64::INFINITY, |pull| ticker.top_speed / pull.norm()),
             };
             time = min(time, scale);
         }
@@ -193,8 +200,4 @@ impl Outset<'_> {
         );
         limit.lower(min(self.angle, 1.0 / 32.0) * min(time, capping), None);
     }
-}
-
-fn diagonal(Bounds { low, high }: Bounds) -> f64 {
-    level([high[0] - low[0], high[1] - low[1]]).norm()
 }

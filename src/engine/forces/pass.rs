@@ -8,9 +8,9 @@ use crate::engine::resolution::Resolution;
 use crate::engine::state::State;
 use crate::field::{Forces, Source, bonds, formulas, soft};
 use crate::math::boxes::Bounds;
-use crate::math::{Vec3, ZERO, flat, largest, level, max, planar};
+use crate::math::{Vec3, ZERO, largest, max};
 use crate::model::{
-    Bond, Effect, Error, EventKind, Field, FormulaField, Motion, Parameter, Partner, World,
+    Bond, Effect, Error, EventKind, Field, Formula, FormulaField, Motion, Parameter, Partner, World,
 };
 
 /// The balls that a thread takes at a time. Fewer than this do not repay waking one.
@@ -23,8 +23,8 @@ pub const SOFT_MARGIN: f64 = 0.25;
 /// What bonds and soft contacts do to a ball, beside pulling it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Friction {
-    /// About the vertical, in N·m.
-    pub torque: f64,
+    /// N·m.
+    pub torque: Vec3,
     /// The watts that warm it.
     pub power: f64,
 }
@@ -37,7 +37,7 @@ pub struct View<'a> {
     /// Each ball's motion, if it is not to be read from its segment.
     pub motions: Option<&'a [Motion]>,
     /// Each ball's position from some other origin, for pair forces to use in place of that in `motions`.
-    pub places: Option<&'a [[f64; 2]]>,
+    pub places: Option<&'a [Vec3]>,
     /// Half the seconds over which the pulls that are found will kick the balls.
     pub lag: f64,
 }
@@ -65,6 +65,13 @@ impl<'a> View<'a> {
         (motions, self.state.bodies.space.separation(a.position, b.position))
     }
 
+    /// The vector from the second of two bonded balls to the first, and their relative velocity. On cloth both are level.
+    #[inline]
+    pub fn span(&self, pair: [usize; 2]) -> [Vec3; 2] {
+        let ([a, b], apart) = self.couple(pair);
+        [apart, a.velocity - b.velocity].map(|vector| self.state.bodies.space.along_axes(vector))
+    }
+
     /// The bonds that still act, each with its number and its balls.
     pub fn bonds(&self) -> impl Iterator<Item = (u32, &'a Bond, [usize; 2])> + use<'a> {
         let State { world, bodies, ticker, .. } = self.state;
@@ -82,9 +89,9 @@ pub struct Pass {
     pub forces: Forces,
     pub sources: Vec<Source>,
     /// Each ball's new acceleration.
-    pub pulls: Vec<[f64; 2]>,
+    pub pulls: Vec<Vec3>,
     /// What each ball's velocity gains at the tick.
-    pub kicks: Vec<[f64; 2]>,
+    pub kicks: Vec<Vec3>,
     /// For each ball. Empty in a world with neither bonds nor soft balls.
     pub friction: Vec<Friction>,
     /// The pairs, of which one at least is soft, that touch or may do so within a step.
@@ -116,13 +123,13 @@ impl Pass {
             let sources = self.sources.iter_mut();
             match (view.places, view.motions.unwrap_or_default()) {
                 (Some(places), _) => sources.zip(places).for_each(|(own, &at)| own.position = at),
-                (None, all) => {
-                    sources.zip(all).for_each(|(own, at)| own.position = planar(at.position))
-                }
+                (None, all) => sources
+                    .zip(all)
+                    .for_each(|(own, at)| own.position = bodies.space.along_axes(at.position)),
             }
-            self.pulls.extend_from_slice(self.forces.accelerations(field, &self.sources));
+            self.forces.accelerate((field, bodies.space), &self.sources, &mut self.pulls);
         }
-        self.pulls.resize(bodies.count(), [0.0; 2]);
+        self.pulls.resize(bodies.count(), ZERO);
         self.friction.clear();
         if world.sandbox.yielding || !world.bonds().is_empty() {
             self.friction.resize(bodies.count(), Friction::default());
@@ -143,10 +150,10 @@ impl Pass {
             }
         }
         for (_, bond, pair) in view.bonds() {
-            let ([a, b], apart) = view.couple(pair);
-            step.map_or(Ok(()), |step| check_step(bodies, bond, flat(apart).norm(), step))?;
-            let pull = bonds::pull(bond, flat(apart), flat(a.velocity - b.velocity), view.time);
-            self.act(bodies, pair, pull.force, [0.0; 2], pull.loss);
+            let [apart, velocity] = view.span(pair);
+            step.map_or(Ok(()), |step| check_step(bodies, bond, apart.norm(), step))?;
+            let pull = bonds::pull(bond, apart, velocity, view.time);
+            self.act(bodies, pair, pull.force, [ZERO; 2], pull.loss);
         }
         if !world.sandbox.formulas.is_empty() {
             self.apply_formulas(view)?;
@@ -174,7 +181,7 @@ impl Pass {
         bodies: &Bodies,
         pair: [usize; 2],
         force: Vec3,
-        torques: [f64; 2],
+        torques: [Vec3; 2],
         loss: f64,
     ) {
         // A pinned ball may have no mass, and so take no heat. Fuzz case: `rubbing-a-massless-pin`.
@@ -188,8 +195,7 @@ impl Pass {
 
     #[inline]
     pub fn accelerate(&mut self, ball: usize, acceleration: Vec3) {
-        self.pulls[ball][0] += acceleration.x;
-        self.pulls[ball][1] += acceleration.y;
+        self.pulls[ball] += acceleration;
     }
 
     fn find_sources(&mut self, state: &State) {
@@ -211,7 +217,7 @@ impl Pass {
             // The margin for rounding makes every broad phase agree. Fuzz case: `soft-balls-far-out`.
             let noise = bodies.settings.gap_noise(largest(position));
             let (reach, first) = (ball.radius * (1.0 + margin), self.soft_pairs.len());
-            let region = Bounds::around(position, reach + noise);
+            let region = Bounds::<3>::around(position, reach + noise);
             let visit = |b: usize| {
                 let other = &bodies.balls[b];
                 let near = || {
@@ -221,13 +227,14 @@ impl Pass {
                 if (a < b || !other.is_soft())
                     && bodies.collides(b)
                     && !(ball.pinned && other.pinned)
+                    && !(ball.is_solitary() && other.is_solitary())
                     && near()
                 {
                     self.soft_pairs.push([a, b]);
                 }
             };
             if margin == 0.0 {
-                broad.for_each_near(a, &region, visit);
+                broad.for_each_near(a, &region.along(), visit);
             } else {
                 broad.for_each_in(a, &region, visit);
             }
@@ -245,7 +252,7 @@ impl Pass {
             let mut motion = view.motion(index);
             motion.position = bodies.space.wrap(motion.position);
             let found = if implicit {
-                let guess = level(state.ticker.pulls[index]) - level(self.pulls[index]);
+                let guess = state.ticker.pulls[index] - self.pulls[index];
                 motion.velocity -= guess * lag;
                 formulas::implicit_acceleration(fields, charged, &motion, (time, lag), guess)
             } else {
@@ -268,11 +275,11 @@ impl Pass {
         let (State { world, bodies, .. }, view) = (state, View::now(state));
         let Some(field) = &world.field else { return [0.0; 2] };
         self.prepare(state, broad, field);
-        let uniform = if world.table.periodic { ZERO } else { flat(field.uniform) };
+        let uniform = world.conservative_pull();
         let height = |ball: usize| bodies.balls[ball].mass * -uniform.dot(&bodies.position(ball));
-        let mut mutual = self.forces.potential_energy(field, &self.sources);
+        let mut mutual = self.forces.potential_energy((field, bodies.space), &self.sources);
         for (_, bond, pair) in view.bonds() {
-            mutual += bonds::energy(bond, flat(view.couple(pair).1), bodies.now);
+            mutual += bonds::energy(bond, view.span(pair)[0], bodies.now);
         }
         for &pair in &self.soft_pairs {
             let balls @ [a, b] = pair.map(|ball| &bodies.balls[ball]);
@@ -288,8 +295,8 @@ pub fn snap_bonds(state: &mut State, out: &mut Resolution) {
     let (view, first) = (View::now(state), out.events.len());
     for (number, bond, pair) in view.bonds() {
         let Some(most) = bond.breaking_tension else { continue };
-        let ([a, b], apart) = view.couple(pair);
-        if bonds::pull(bond, flat(apart), flat(a.velocity - b.velocity), view.time).tension > most {
+        let [apart, velocity] = view.span(pair);
+        if bonds::pull(bond, apart, velocity, view.time).tension > most {
             out.note(EventKind::Snap, pair[0]).partner = Some(Partner::Bond(number));
         }
     }
@@ -308,7 +315,7 @@ pub fn source(State { world, bodies, zones, .. }: &State, index: usize) -> Sourc
     let position = segment.position_at(bodies.now);
     let inertia = if ball.pinned { f64::INFINITY } else { ball.inertial_mass() };
     let mut source = Source {
-        position: [position.x, position.y],
+        position: bodies.space.along_axes(position),
         inertia,
         mass: ball.inertial_mass(),
         charge: ball.charge,
@@ -361,7 +368,7 @@ fn check_step(bodies: &Bodies, bond: &Bond, length: f64, step: f64) -> Result<()
 /// Whether some force can change while every ball stays still.
 pub fn is_time_dependent(world: &World) -> bool {
     let parts = &world.sandbox;
-    parts.formulas.iter().any(|field| field.x.reads_time() || field.y.reads_time())
+    parts.formulas.iter().any(|field| field.components().any(Formula::reads_time))
         || parts.bonds.iter().any(|bond| bond.amplitude != 0.0)
 }
 

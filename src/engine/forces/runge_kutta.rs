@@ -4,7 +4,7 @@
 use super::pass::{Pass, View};
 use crate::engine::state::State;
 use crate::field::zones::{self, Passage};
-use crate::math::{Vec3, ZERO, flat, level, planar};
+use crate::math::{Vec3, ZERO};
 use crate::model::{Error, Field, Motion};
 
 const STAGES: usize = 7;
@@ -41,24 +41,24 @@ const POSITION: [[f64; STAGES]; STAGES + 1] = {
 /// One ball's acceleration at each stage, without the uniform field's. All but the first are given less the
 /// first, so that a constant force stays exact.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Stages([[f64; 2]; STAGES]);
+pub struct Stages([Vec3; STAGES]);
 
 impl Stages {
     #[inline]
     fn weighted(&self, weights: &[f64; STAGES], stages: usize) -> Vec3 {
         let terms = self.0[1..stages].iter().zip(&weights[1..]);
-        level(terms.fold([0.0; 2], |[x, y], (a, w)| [x + a[0] * w, y + a[1] * w]))
+        terms.fold(ZERO, |sum, (acceleration, weight)| sum + acceleration * *weight)
     }
 
     pub fn first(&self) -> Vec3 {
-        level(self.0[0])
+        self.0[0]
     }
 
     /// The acceleration's largest change at any stage, and its second difference over the step.
     pub fn changes(&self) -> [Vec3; 2] {
-        let (middle, end) = (level(self.0[4]), level(self.0[6]));
+        let (middle, end) = (self.0[4], self.0[6]);
         let larger = |a: Vec3, b: Vec3| if a.norm_squared() >= b.norm_squared() { a } else { b };
-        [self.0[1..].iter().copied().map(level).fold(ZERO, larger), end - middle * 2.0]
+        [self.0[1..].iter().copied().fold(ZERO, larger), end - middle * 2.0]
     }
 
     /// The constant pull that ends a step of `h` seconds in the right place, and the velocity that it lacks there.
@@ -74,7 +74,7 @@ pub struct RungeKutta {
     pub stages: Vec<Stages>,
     /// Each ball's motion at the latest stage.
     pub motions: Vec<Motion>,
-    places: Vec<[f64; 2]>,
+    places: Vec<Vec3>,
 }
 
 impl RungeKutta {
@@ -83,17 +83,16 @@ impl RungeKutta {
         &mut self,
         (state, field): (&State, &Field),
         (free, starts): (&[usize], &[Motion]),
-        [places, pulls]: [&[[f64; 2]]; 2],
+        [places, pulls]: [&[Vec3]; 2],
         h: f64,
         pass: &mut Pass,
     ) -> Result<(), Error> {
-        let (now, uniform) = (state.bodies.now, flat(field.uniform));
+        let (now, uniform) = (state.bodies.now, field.uniform);
         self.stages.resize(starts.len(), Stages::default());
         starts.clone_into(&mut self.motions);
         places.clone_into(&mut self.places);
         for &ball in free {
-            let first = level(pulls[ball]) + of_zones(state, ball, &starts[ball], now);
-            self.stages[ball].0[0] = [first.x, first.y];
+            self.stages[ball].0[0] = pulls[ball] + of_zones(state, ball, &starts[ball], now);
         }
         for stage in 1..STAGES {
             let elapsed = NODES[stage] * h;
@@ -106,7 +105,7 @@ impl RungeKutta {
                 let bend = steady * fall + own.weighted(&POSITION[stage], stage);
                 let travel = start.velocity * elapsed + bend * (h * h);
                 motion.position = start.position + travel;
-                self.places[ball] = planar(level(places[ball]) + travel);
+                self.places[ball] = places[ball] + travel;
                 motion.velocity =
                     start.velocity + (steady * elapsed + own.weighted(&VELOCITY[stage], stage) * h);
             }
@@ -114,8 +113,7 @@ impl RungeKutta {
             pass.run(View { places: Some(&self.places), ..view }, field)?;
             for &ball in free {
                 let zones = of_zones(state, ball, &self.motions[ball], now + elapsed);
-                let change = level(pass.pulls[ball]) + zones - self.stages[ball].first();
-                self.stages[ball].0[stage] = [change.x, change.y];
+                self.stages[ball].0[stage] = pass.pulls[ball] + zones - self.stages[ball].first();
             }
         }
         Ok(())

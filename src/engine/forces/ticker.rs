@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::pass::Friction;
-use crate::math::max;
+use crate::math::{Vec3, ZERO, finite, max};
 use crate::model::{Ball, World};
 
 /// The number of the next tick while there is none: nothing moves, and no force changes.
@@ -16,11 +16,11 @@ const PAUSED: u64 = u64::MAX;
 pub enum Upset {
     /// It rebounded from another ball, or from something fixed. The part of the kick that had built up by then
     /// rebounds too.
-    Bounce { time: f64, ball: u32, other: Option<u32>, normal: [f64; 2], restitution: f64 },
+    Bounce { time: f64, ball: u32, other: Option<u32>, normal: Vec3, restitution: f64 },
     /// A command replaced its motion, and with it the part of the kick that had built up.
     Reset { time: f64, ball: u32 },
     /// Its segment was cut short, and so had gained less from zones than this `velocity` that they owed it.
-    Owed { ball: u32, velocity: [f64; 2] },
+    Owed { ball: u32, velocity: Vec3 },
 }
 
 /// What the choice of one step passes on to the next.
@@ -31,9 +31,9 @@ pub struct Pace {
     /// When the present step was planned to end.
     pub end: f64,
     /// In a step of high order, the velocity that each ball's parabola lacks at its end. Otherwise empty.
-    pub defects: Vec<[f64; 2]>,
+    pub defects: Vec<Vec3>,
     /// What rounding has left out of each ball's position over steps of high order.
-    pub residuals: Vec<[f64; 2]>,
+    pub residuals: Vec<Vec3>,
     /// The ball that held the step back.
     pub focus: u32,
     /// An impact that changes a velocity by more than this ends a Verlet step early. m/s.
@@ -61,7 +61,7 @@ pub struct Ticker {
     pub top_speed: f64,
     /// Each ball's pull, without the uniform field's. That of zones is in it only during a step of high order.
     /// Empty in a world without ticks.
-    pub pulls: Vec<[f64; 2]>,
+    pub pulls: Vec<Vec3>,
     /// Each ball's friction at the latest tick. Empty in a world with neither bonds nor soft balls.
     pub friction: Vec<Friction>,
     /// In order of time.
@@ -108,11 +108,11 @@ impl Ticker {
 
     /// Gives new balls no pull, up to this count of `balls`.
     pub fn resize(&mut self, balls: usize) {
-        self.pulls.resize(if self.ticks() { balls } else { 0 }, [0.0; 2]);
+        self.pulls.resize(if self.ticks() { balls } else { 0 }, ZERO);
     }
 
     #[inline]
-    pub fn pull(&self, ball: usize) -> Option<[f64; 2]> {
+    pub fn pull(&self, ball: usize) -> Option<Vec3> {
         self.pulls.get(ball).copied()
     }
 
@@ -165,36 +165,47 @@ impl Ticker {
     pub fn find_kicks(
         &mut self,
         balls: &[Ball],
-        whole: impl Fn(&Self, usize) -> [f64; 2],
+        whole: impl Fn(&Self, usize) -> Vec3,
         share: impl Fn(f64) -> f64,
-        kicks: &mut Vec<[f64; 2]>,
+        kicks: &mut Vec<Vec3>,
     ) {
         kicks.clear();
         kicks.extend((0..balls.len()).map(|ball| whole(self, ball)));
         for &upset in &self.upsets {
             let so_far = |ball: u32, time: f64| {
-                let (kick, whole) = (kicks[ball as usize], whole(self, ball as usize));
-                [0, 1].map(|axis| kick[axis] - (1.0 - share(time)) * whole[axis])
+                kicks[ball as usize] - whole(self, ball as usize) * (1.0 - share(time))
             };
             let changes = match upset {
                 Upset::Owed { ball, velocity } => [Some((ball, velocity)), None],
-                Upset::Reset { time, ball } => [Some((ball, so_far(ball, time).map(|k| -k))), None],
-                Upset::Bounce { time, ball, other, normal: [x, y], restitution } => {
-                    let (a, b) = (so_far(ball, time), other.map_or([0.0; 2], |b| so_far(b, time)));
+                Upset::Reset { time, ball } => [Some((ball, -so_far(ball, time))), None],
+                Upset::Bounce { time, ball, other, normal, restitution } => {
+                    let (a, b) = (so_far(ball, time), other.map_or(ZERO, |b| so_far(b, time)));
                     let inv_mass = |ball: u32| 1.0 / balls[ball as usize].inertial_mass();
-                    let impulse = -(1.0 + restitution) * ((a[0] - b[0]) * x + (a[1] - b[1]) * y)
+                    let impulse = -(1.0 + restitution) * (a - b).dot(&normal)
                         / (inv_mass(ball) + other.map_or(0.0, inv_mass));
-                    let push =
-                        |ball, impulse: f64| (ball, [x, y].map(|n| n * impulse * inv_mass(ball)));
+                    let push = |ball, impulse: f64| (ball, normal * impulse * inv_mass(ball));
                     [Some(push(ball, impulse)), other.map(|other| push(other, -impulse))]
                 }
             };
-            for (ball, [x, y]) in changes.into_iter().flatten() {
-                let kick = &mut kicks[ball as usize];
-                *kick = [kick[0] + x, kick[1] + y];
-            }
+            changes.into_iter().flatten().for_each(|(ball, change)| kicks[ball as usize] += change);
         }
         self.upsets.clear();
+    }
+
+    /// Gives the `survivor` of a merger the mean pull of its parts, each of which has a share of the mass. Their pulls
+    /// on each other cancel in that. A bounce that came before is forgotten, as it was between other masses.
+    pub fn merge(&mut self, survivor: usize, shares: &[(usize, f64)]) {
+        let defects = self.pace.as_mut().map(|pace| &mut pace.defects);
+        for each in
+            defects.into_iter().chain([&mut self.pulls]).filter(|each| survivor < each.len())
+        {
+            each[survivor] = shares
+                .iter()
+                .map(|&(ball, share)| each.get(ball).copied().unwrap_or_default() * share)
+                .sum();
+        }
+        let is_part = |ball: u32| shares.iter().any(|part| part.0 == ball as usize);
+        self.upsets.retain(|upset| !matches!(*upset, Upset::Bounce { ball, other, .. } if is_part(ball) || other.is_some_and(is_part)));
     }
 
     /// Whether one from a checkpoint suits a world with so many `balls`, at time `now`.
@@ -209,7 +220,7 @@ impl Ticker {
         (self.step, self.top_speed, self.ticks()) == (fresh.step, fresh.top_speed, fresh.ticks())
             && self.pace.is_some() == fresh.pace.is_some()
             && self.pulls.len() == if self.ticks() { balls } else { 0 }
-            && self.pulls.as_flattened().iter().all(|part| part.is_finite())
+            && self.pulls.iter().copied().all(finite)
             && (self.last <= now && now <= self.time)
             && (self.time == f64::INFINITY || (self.ticks() && self.next < PAUSED / 2))
             && self.upsets.iter().all(known)

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::room;
+use super::{drive, room};
 use crate::engine::bodies::Bodies;
 use crate::engine::broad::{BroadPhase, BroadPhaseKind};
 use crate::engine::forces::heat;
@@ -12,7 +12,11 @@ use crate::engine::resolution::Resolution;
 use crate::engine::state::State;
 use crate::laws::cue;
 use crate::math::max;
-use crate::model::{Ball, Command, Event, EventKind, Motion, MotionState, Parameter, Segment};
+use crate::model::{
+    Ball, Command, Event, EventKind, Motion, MotionState, Parameter, Segment, WallMotion, check,
+};
+
+use crate::solver::tuning::GROWTH_STEP;
 
 /// How many tolerances deep a command may put a ball into anything.
 const DEEPEST: f64 = 0.5;
@@ -28,6 +32,8 @@ pub struct Change {
     balls: Vec<(usize, Ball)>,
     /// Whether the subject goes.
     removes: bool,
+    /// The wall that takes another motion, by its place among those that can move.
+    wall: Option<(usize, WallMotion)>,
 }
 
 /// Works out what a command would do now, or why it cannot be done.
@@ -40,6 +46,7 @@ pub fn prepare(command: &Command, state: &mut State, broad: &BroadPhase) -> Resu
         | Command::SetVelocity { ball, .. }
         | Command::Move { ball, .. }
         | Command::Remove { ball } => Some(ball.as_str()),
+        Command::MoveWall { .. } => None,
     };
     let latest = id.and_then(|id| state.roster.find(&state.bodies.balls, id));
     let State { world, bodies, .. } = &*state;
@@ -58,6 +65,9 @@ pub fn prepare(command: &Command, state: &mut State, broad: &BroadPhase) -> Resu
         Command::SetVelocity { velocity, spin, .. } => {
             let index = free(bodies, subject()?)?;
             let motion = Motion { velocity: *velocity, spin: *spin, ..bodies.motion(index) };
+            if *spin != crate::math::ZERO && !bodies.balls[index].turns() {
+                return Err("neither a point particle nor a growing ball can spin".into());
+            }
             Change::of(index, allowed(bodies, motion)?)
         }
         Command::Add { ball, motion } => {
@@ -76,6 +86,13 @@ pub fn prepare(command: &Command, state: &mut State, broad: &BroadPhase) -> Resu
                     ball.id
                 ));
             }
+            if ball.physics.motion_model.floats() != bodies.space.is_volume() {
+                return Err(format!(
+                    "ball {:?} has the physics of another profile; take those of the world",
+                    ball.id
+                ));
+            }
+            can_grow(bodies, ball)?;
             Change::placing(bodies, broad, (bodies.count(), ball), allowed(bodies, *motion)?)?
         }
         Command::Move { position, .. } => {
@@ -83,7 +100,7 @@ pub fn prepare(command: &Command, state: &mut State, broad: &BroadPhase) -> Resu
             Change::placing(
                 bodies,
                 broad,
-                (index, &bodies.balls[index]),
+                (index, &bodies.ball_now(index)),
                 Motion::at_rest(*position),
             )?
         }
@@ -99,7 +116,24 @@ pub fn prepare(command: &Command, state: &mut State, broad: &BroadPhase) -> Resu
             ) {
                 change.check_resized(state, broad)?;
             }
+            if *parameter == Parameter::Growth {
+                change.balls.iter().try_for_each(|(_, ball)| can_grow(bodies, ball))?;
+            }
             change
+        }
+        Command::MoveWall { wall, motion } => {
+            let obstacles = &bodies.walls.obstacles;
+            let drive = obstacles.drive_named(wall).ok_or_else(|| {
+                format!("there is no wall {wall:?} that can move; give an obstacle that `id`, and a `motion`")
+            })?;
+            let own = obstacles.edges[..obstacles.originals]
+                .iter()
+                .filter(|edge| edge.drive == Some(drive as u32));
+            let offset = bodies.walls.drives.0[drive].offset_at(bodies.now);
+            motion
+                .check(own.map(|edge| edge.solid), offset, bodies.space)
+                .map_err(|(_, why)| why)?;
+            Change { wall: Some((drive, *motion)), ..Change::new(None, Vec::new()) }
         }
     })
 }
@@ -114,7 +148,7 @@ pub fn resolve(
     let now = state.bodies.now;
     // However many commands come at one time, they are no stall.
     (out.repeats, out.command) = (0, Some(command));
-    let Change { kind, subject, motions, balls, removes } = match change {
+    let Change { kind, subject, motions, balls, removes, wall } = match change {
         Ok(change) => change,
         Err(reason) => {
             out.refusal = Some(reason);
@@ -134,6 +168,9 @@ pub fn resolve(
         replace_balls(balls, &motions, state, out);
     }
     state.ticker.resume(now);
+    if let Some((drive, motion)) = wall {
+        drive::set_motion(state, out, drive, motion);
+    }
     motions.iter().for_each(|&(ball, _)| state.wake_if_pinned(out, ball));
     motions.into_iter().for_each(|(ball, motion)| state.restart(out, ball, motion));
     if let (Some(ball), Some(Command::SetVelocity { .. } | Command::Move { .. })) =
@@ -168,6 +205,7 @@ fn replace_balls(
         if index < count {
             let own = &mut Arc::make_mut(&mut state.bodies.balls)[index];
             *own = Ball { temperature: own.temperature, ..ball };
+            state.bodies.note_changed(index);
         } else {
             state.bodies.push(ball, motions[0].1.position);
         }
@@ -179,7 +217,14 @@ fn replace_balls(
 
 impl Change {
     fn new(subject: Option<usize>, motions: Vec<(usize, Motion)>) -> Self {
-        Self { kind: EventKind::Command, subject, motions, balls: Vec::new(), removes: false }
+        Self {
+            kind: EventKind::Command,
+            subject,
+            motions,
+            balls: Vec::new(),
+            removes: false,
+            wall: None,
+        }
     }
 
     fn of(ball: usize, motion: Motion) -> Self {
@@ -194,8 +239,10 @@ impl Change {
         mut motion: Motion,
     ) -> Result<Self, String> {
         let radius = ball.radius;
-        motion.position.z =
-            if bodies.space.has_slate() { max(radius, motion.position.z) } else { radius };
+        if !bodies.space.is_volume() {
+            motion.position.z =
+                if bodies.space.has_slate() { max(radius, motion.position.z) } else { radius };
+        }
         room::check(bodies, broad, (index, ball), bodies.space.wrap(motion.position), DEEPEST)?;
         Ok(Self { balls: vec![(index, ball.clone())], ..Self::of(index, motion) })
     }
@@ -204,7 +251,7 @@ impl Change {
     fn setting(bodies: &Bodies, subject: Option<usize>, parameter: Parameter, value: f64) -> Self {
         let mut change = Self::new(subject, Vec::new());
         for index in subject.map_or(0..bodies.count(), |index| index..index + 1) {
-            let (mut ball, mut motion) = (bodies.balls[index].clone(), bodies.motion(index));
+            let (mut ball, mut motion) = (bodies.ball_now(index), bodies.motion(index));
             let mut physics = (*ball.physics).clone();
             parameter.set(&mut physics, value);
             // Neighbours in the list that shared their physics go on sharing it.
@@ -214,10 +261,12 @@ impl Change {
                 if *before.physics == physics { before.physics.clone() } else { Arc::new(physics) };
             match parameter {
                 Parameter::Mass => ball.mass = value,
+                Parameter::Radius if bodies.space.is_volume() => ball.radius = value,
                 Parameter::Radius => {
                     motion.position.z = value + max(0.0, motion.position.z - ball.radius);
                     ball.radius = value;
                 }
+                Parameter::Growth if subject.is_some() || !ball.pinned => ball.growth = value,
                 _ => {}
             }
             change.balls.push((index, ball));
@@ -238,6 +287,7 @@ impl Change {
         let mut trial = state.bodies.clone();
         trial.balls = Arc::new(self.balls.iter().map(|(_, ball)| ball.clone()).collect());
         for &(ball, Motion { position, .. }) in &self.motions {
+            trial.note_changed(ball);
             trial.segments.whole_mut()[ball] =
                 Segment::still(trial.now, position, MotionState::Stationary);
         }
@@ -247,6 +297,28 @@ impl Change {
             room::check(&trial, &broad, (ball, &trial.balls[ball]), motion.position, DEEPEST)
         })
     }
+}
+
+/// Says why `ball` cannot have its growth here.
+fn can_grow(bodies: &Bodies, ball: &Ball) -> Result<(), String> {
+    if ball.growth == 0.0 {
+        return Ok(());
+    }
+    let on_cloth = if bodies.space.has_slate() { check::on_cloth(ball) } else { Ok(()) };
+    let among_seams = if bodies.seams.is_empty() {
+        Ok(())
+    } else {
+        Err(("growth", check::GROWTH_AT_SEAMS.into()))
+    };
+    let checked =
+        check::ball(ball, &Motion::at_rest(crate::math::ZERO)).and(on_cloth).and(among_seams);
+    checked.map_err(|(_, why)| format!("ball {:?}: {why}", ball.id))?;
+    if 4.0 * ((1.0 + GROWTH_STEP) * ball.radius + bodies.settings.skin())
+        >= bodies.space.least_period()
+    {
+        return Err(format!("ball {:?} has no room to grow in the periodic box", ball.id));
+    }
+    Ok(())
 }
 
 /// `ball`, if it can be set moving.

@@ -1,7 +1,7 @@
 //! A ball touches something: gather all that takes part, solve the impact, and start the balls again.
 
 use super::gather::Reach;
-use super::{Scratch, nudge, shared, shatter};
+use super::{Scratch, bath, drive, merge, nudge, shared, shatter};
 use crate::engine::bodies::Bodies;
 use crate::engine::broad::BroadPhase;
 use crate::engine::forces::ticker::Upset;
@@ -32,18 +32,39 @@ pub fn resolve(
     scratch: &mut Scratch,
     out: &mut Resolution,
 ) {
+    let is_settled = match partner {
+        Partner::Ball(other) => merge::resolve([ball, other as usize], state, broad, out),
+        Partner::Edge(_) if state.bodies.balls[ball].pinned => {
+            out.to_stall
+                .extend(is_touching(&state.bodies, ball, partner).then_some((ball, Some(partner))));
+            drive::stall(state, out);
+            if out.events.is_empty() {
+                out.note(EventKind::Graze, ball).partner = Some(partner);
+            }
+            state.restart(out, ball, state.bodies.motion(ball));
+            true
+        }
+        Partner::Edge(edge) => bath::hot_wall(ball, edge, state, out),
+        _ => false,
+    };
+    if is_settled {
+        return;
+    }
     let solved = if gather_and_share(ball, partner, state, broad, scratch, out) {
         count_shared_impacts(state, &mut scratch.gatherer.system);
         Solved::default()
+    } else if drive::is_driven(&state.bodies, &scratch.gatherer.system) {
+        solve_driven(ball, partner, state, broad, scratch, out)
     } else {
         solve_rigid(ball, partner, state, scratch)
     };
     let system = &mut scratch.gatherer.system;
+    let supplied = if system.has_drives() { drive::book_impact(state, system, out) } else { 0.0 };
     scratch.sweeps += u64::from(system.sweeps);
     let spends_loss = state.keeps_heat || state.world.fracture().is_some();
-    let lost = if spends_loss { energy_lost(&state.bodies, system) } else { 0.0 };
+    let lost = if spends_loss { energy_lost(&state.bodies, system) + supplied } else { 0.0 };
     debug_assert!(
-        state.own_laws.is_some() || !gains_energy(&state.bodies, system),
+        state.own_laws.is_some() || !gains_energy(&state.bodies, system, supplied),
         "an impact made energy"
     );
 
@@ -67,6 +88,37 @@ pub fn resolve(
     find_lasting_contacts(state, system, solved.deferred, out);
     if spends_loss {
         shatter::spend_loss(state, system, out, lost);
+    }
+}
+
+fn is_touching(bodies: &Bodies, ball: usize, partner: Partner) -> bool {
+    bodies.gap(ball, bodies.position(ball), partner).0 <= bodies.settings.tolerance
+}
+
+/// [`solve_rigid`] where a wall or growth pushes. If that would crush the balls, it stalls, and they are solved again.
+fn solve_driven(
+    ball: usize,
+    partner: Partner,
+    state: &mut State,
+    broad: &BroadPhase,
+    scratch: &mut Scratch,
+    out: &mut Resolution,
+) -> Solved {
+    loop {
+        let speed = scratch.gatherer.system.top_speed();
+        let solved = solve_rigid(ball, partner, state, scratch);
+        let (system, settings) = (&scratch.gatherer.system, state.bodies.settings);
+        if !drive::is_crushed(
+            &state.bodies,
+            system,
+            out,
+            [speed, if solved.deferred { settings.v_pile() } else { 0.0 }],
+        ) {
+            return solved;
+        }
+        drive::crush(system, out);
+        drive::stall(state, out);
+        scratch.gatherer.gather(&state.bodies, broad, ball, Reach::touching(&settings), |_| true);
     }
 }
 
@@ -150,7 +202,7 @@ fn note_bounces(state: &mut State, system: &System) {
             time: state.bodies.now,
             ball: a.index,
             other: (!b.is_kinematic()).then_some(b.index),
-            normal: contact.normal.xy().into(),
+            normal: state.bodies.space.along_axes(contact.normal),
             restitution: if bounced { contact.restitution } else { 0.0 },
         });
     }
@@ -175,16 +227,15 @@ fn energy_lost(bodies: &Bodies, system: &System) -> f64 {
     losses.sum()
 }
 
-/// Whether the system has gained more than rounding can explain, with no moving wall to supply it, and no
+/// Whether the system has gained more than rounding can explain, beyond what was `supplied`, with no
 /// restitution above 1 that a test of the auditor has planted.
-fn gains_energy(bodies: &Bodies, system: &System) -> bool {
+fn gains_energy(bodies: &Bodies, system: &System, supplied: f64) -> bool {
     let v_low = bodies.settings.v_low;
     let sizes = system.balls().iter().map(|body| {
         bodies.balls[body.index as usize].energy(&body.motion).abs() + body.mass * v_low * v_low
     });
-    system.first_ball == 1
-        && system.contacts.iter().all(|contact| contact.restitution <= 1.0)
-        && -energy_lost(bodies, system) > 1e-9 * sizes.sum::<f64>()
+    system.contacts.iter().all(|contact| contact.restitution <= 1.0)
+        && -energy_lost(bodies, system) - supplied > 1e-9 * (sizes.sum::<f64>() + supplied.abs())
 }
 
 /// `motion`, less any part of its velocity that is only the impact's rounding. Fuzz case: `residual-drift`.
@@ -248,7 +299,8 @@ fn find_lasting_contacts(state: &State, system: &System, in_pile: bool, out: &mu
             continue;
         }
         let (velocity, acceleration) = bodies.relative_motion(ball, contact.partner);
-        let slow = velocity.dot(&contact.normal) <= 2.0 * settings.step * acceleration;
+        let slow =
+            velocity.dot(&contact.normal) - contact.swell <= 2.0 * settings.step * acceleration;
         // An edge in another's shadow has that one's normal, which says nothing of its own gap.
         let doubtful = matches!(contact.partner, Partner::Edge(_));
         if (slow || doubtful) && !bodies.stays_clear(ball, contact.partner, contact.gap) {

@@ -127,7 +127,7 @@ fn rebound(
         & (min(after_b.x.abs(), after_b.y.abs()) > noise)
         & (opening < 0.0);
     let restarted = |line: Line, at: Vec3, v: Vec3| {
-        let round = |[x, y]: [f64; 2]| min(0.5 * x / v.x.abs(), 0.5 * y / v.y.abs());
+        let round = |[x, y, _]: [f64; 3]| min(0.5 * x / v.x.abs(), 0.5 * y / v.y.abs());
         let horizon = time + space.period().map_or(f64::INFINITY, round);
         // Adding zero drops the sign of a zero, as the general path's sums do.
         Line {

@@ -88,14 +88,19 @@ impl Gatherer {
         self.places.resize(bodies.count(), ABSENT);
         self.system.reset(bodies.walls.solver_bodies(bodies.now));
         self.system.planar = bodies.space.is_planar();
+        (self.system.is_bare, self.system.grows) = (!bodies.space.has_slate(), bodies.grows());
         let mut place = self.add_body(bodies, first);
         while let Some(body) = self.system.bodies.get(place) {
-            let (ball, position, radius) = (body.index as usize, body.motion.position, body.radius);
+            let (ball, position, radius) =
+                (body.index as usize, body.motion.position, bodies.radius(body.index as usize));
             if bodies.collides(ball) && reach.sides >= 0.0 {
-                let region =
-                    Bounds::around(position, radius + reach.sides + bodies.settings.tolerance);
-                self.find_neighbours(bodies, broad, place, &region, reach.sides);
-                self.add_neighbours(bodies, place, &accept);
+                let margin =
+                    bodies.settings.clearance(radius) + reach.sides + bodies.settings.tolerance;
+                let region = Bounds::around(position, margin);
+                if !broad.solitary {
+                    self.find_neighbours(bodies, broad, place, margin, reach.sides);
+                    self.add_neighbours(bodies, place, &accept);
+                }
                 self.add_rails(bodies, place, &region, reach.sides, &accept);
                 if !bodies.walls.obstacles.edges.is_empty() {
                     self.add_edges(bodies, place, reach.sides, &accept);
@@ -153,17 +158,19 @@ impl Gatherer {
         self.places[index] as usize
     }
 
-    /// Lists, in order, the balls within `reach` of the one at `place`, which lie in `region`.
+    /// Lists, in order, the balls within `reach` of the one at `place`, which come within `margin` of its centre.
     #[inline(always)]
     fn find_neighbours(
         &mut self,
         bodies: &Bodies,
         broad: &BroadPhase,
         place: usize,
-        region: &Bounds,
+        margin: f64,
         reach: f64,
     ) {
-        let Body { index, motion, radius, .. } = self.system.bodies[place];
+        let Body { index, motion, .. } = self.system.bodies[place];
+        let (radius, region) =
+            (bodies.radius(index as usize), &Bounds::<3>::around(motion.position, margin));
         let (ball, skin) = (index as usize, bodies.settings.skin());
         self.neighbours.clear();
         // The skin is a margin for nudges, which the broad phase learns of only when the resolution is over.
@@ -173,7 +180,7 @@ impl Gatherer {
             if !(1..place).contains(&(self.places[other] as usize))
                 && (self.places[other] != DONE || bodies.balls[other].pinned)
             {
-                let near = radius + bodies.balls[other].radius + reach;
+                let near = radius + bodies.radius(other) + reach;
                 if bodies.separation(ball, motion.position, other).norm_squared() <= near * near
                     && bodies.are_rigid(ball, other)
                     && bodies.collides(other)
@@ -188,7 +195,7 @@ impl Gatherer {
             }
         };
         if reach <= skin {
-            broad.for_each_near(ball, region, sifted);
+            broad.for_each_near(ball, &region.along(), sifted);
         } else {
             broad.for_each_in(ball, region, sifted);
         }
@@ -235,7 +242,7 @@ impl Gatherer {
         accept: &impl Fn(&Candidate) -> bool,
     ) {
         let table = &bodies.walls.table;
-        if table.enclosure().is_none_or(|size| region.inside(size, 0.0)) {
+        if table.enclosure.as_ref().is_none_or(|area| region.inside(area, 0.0)) {
             return;
         }
         let (ball, position) =
@@ -265,16 +272,22 @@ impl Gatherer {
         reach: f64,
         accept: &impl Fn(&Candidate) -> bool,
     ) {
-        let Body { index, motion, radius, .. } = self.system.bodies[place];
+        let Body { index, motion, .. } = self.system.bodies[place];
         let (ball, Bodies { walls, settings, .. }) = (index as usize, bodies);
+        let radius = settings.clearance(bodies.radius(ball));
         self.edges.clear();
-        walls.for_each_edge_near(motion.position, radius + reach + settings.tolerance, |edge| {
-            let partner = Partner::Edge(edge);
-            let (gap, normal) = bodies.gap(ball, motion.position, partner);
-            if gap <= reach {
-                self.edges.push(Candidate { ball, partner, gap, normal });
-            }
-        });
+        walls.for_each_edge_near(
+            motion.position,
+            radius + reach + settings.tolerance,
+            bodies.now,
+            |edge| {
+                let partner = Partner::Edge(edge);
+                let (gap, normal) = bodies.gap(ball, motion.position, partner);
+                if gap <= reach {
+                    self.edges.push(Candidate { ball, partner, gap, normal });
+                }
+            },
+        );
         self.edges.sort_unstable_by(|a, b| a.gap.total_cmp(&b.gap).then(a.partner.cmp(&b.partner)));
         let first = self.system.contacts.len();
         let noise = settings.gap_noise(largest(motion.position) + radius);
@@ -292,22 +305,27 @@ impl Gatherer {
                 && nearer.iter().any(|near| near.normal.dot(&edge.normal) > SAME_CURVE)
         };
         for edge @ &Candidate { partner, gap, normal, .. } in &self.edges {
+            let (b, curved) = (
+                walls.solver_place(partner),
+                walls.edge(partner).is_some_and(|edge| edge.solid.is_curved()),
+            );
             let shades = |near: &&Contact| {
-                (radius + near.gap) - (radius + gap) * near.normal.dot(&normal) <= noise
+                near.b == b
+                    && (radius + near.gap) - (radius + gap) * near.normal.dot(&normal) <= noise
             };
             if let Some(&near) = self.system.contacts[first..].iter().find(shades) {
                 if gap <= settings.tolerance {
-                    self.system.contacts.push(Contact { partner, ..near });
+                    self.system.contacts.push(Contact { partner, curved, ..near });
                 }
-            } else if !is_ahead(edge, &self.system.contacts[first..]) && accept(edge) {
+            } else if (walls.is_moving(partner) || !is_ahead(edge, &self.system.contacts[first..]))
+                && accept(edge)
+            {
                 let ball = &bodies.balls[ball];
-                let (restitution, friction) = walls.coefficients(ball, partner);
                 let contact = Contact::new((place, ball), None, partner, gap, normal);
                 self.system.contacts.push(Contact {
-                    b: walls.solver_place(partner),
-                    restitution,
-                    friction,
-                    ..contact
+                    b,
+                    curved,
+                    ..contact.with_coefficients(walls.coefficients(ball, partner))
                 });
             }
         }

@@ -1,13 +1,13 @@
 //! Writing a solved held step back: the balls' segments, the island that is left, and the event.
 
-use super::Scratch;
+use super::{Scratch, drive};
 use crate::engine::contacts::islands::Link;
 use crate::engine::forces::heat;
 use crate::engine::plan;
 use crate::engine::resolution::Resolution;
 use crate::engine::state::State;
 use crate::laws::Plan;
-use crate::math::{flat, min};
+use crate::math::min;
 use crate::model::{EventKind, Motion, MotionState, Partner, Segment};
 use crate::solver::contact::Contact;
 use crate::solver::held::{BodyStep, SleepTimer, Step};
@@ -48,8 +48,18 @@ pub fn commit(
             state.drift.book(&state.bodies.balls[ball], former, &state.bodies.segment(ball));
         }
     }
+    let mut supplied = 0.0;
+    if system.has_drives() {
+        let members = system.balls().iter().map(|body| body.index as usize);
+        let lowest = members.filter(|&ball| state.bodies.segment(ball).held).min();
+        let watts =
+            system.contacts.iter().map(|contact| contact.load.push * contact.swell).sum::<f64>()
+                / step.length;
+        supplied = lowest
+            .map_or(0.0, |ball| drive::book(state, system, out, ball, [system.swelling, watts]));
+    }
     if state.keeps_heat {
-        warm(state, system, former, out);
+        warm(state, system, former, out, supplied);
     }
 
     let segments = &state.bodies.segments;
@@ -106,7 +116,7 @@ fn held_segment(state: &State, ball: usize, own: &BodyStep, length: f64) -> Segm
     let (plan, kind) =
         (Plan::new(own.acceleration, own.spin_rate, length), own.state(ball, settings, length));
     let segment = plan::segment(state, ball, own.motion, plan, kind, min(slate_level, height));
-    Segment { held: true, field: flat(own.forcing.pull), ..segment }
+    Segment { held: true, field: state.bodies.space.along_axes(own.forcing.pull), ..segment }
 }
 
 /// Puts the ball at `place`, which carries no force, on a free segment, if it would then stay clear of its
@@ -140,9 +150,15 @@ fn release(
 }
 
 /// Brings temperatures up to date for the `former` segments, and turns what the step's projection lost into
-/// heat.
-fn warm(state: &mut State, system: &System, former: &[Segment], out: &mut Resolution) {
-    let mut lost = 0.0;
+/// heat. It was `supplied` with so many joules.
+fn warm(
+    state: &mut State,
+    system: &System,
+    former: &[Segment],
+    out: &mut Resolution,
+    supplied: f64,
+) {
+    let mut lost = supplied;
     for (body, former) in system.balls().iter().zip(former) {
         let index = body.index as usize;
         if state.bodies.segments.of(index) != *former {

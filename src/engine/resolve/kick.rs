@@ -6,17 +6,17 @@ use crate::engine::plan;
 use crate::engine::resolution::Resolution;
 use crate::engine::state::State;
 use crate::laws::{StandardLaws, cloth};
-use crate::math::{capped, flat, level, max};
+use crate::math::{Vec3, ZERO, capped, max};
 use crate::model::{Field, Motion, MotionState, Segment};
 
 /// What a tick does to one ball.
 #[derive(Clone, Copy)]
 struct Kick<'a> {
     field: &'a Field,
-    pull: [f64; 2],
-    velocity: [f64; 2],
-    /// About the vertical, in N·m·s.
-    angular_impulse: f64,
+    pull: Vec3,
+    velocity: Vec3,
+    /// N·m·s.
+    angular_impulse: Vec3,
 }
 
 impl Kick<'_> {
@@ -27,7 +27,7 @@ impl Kick<'_> {
         state: &State,
         index: usize,
         segment: &Segment,
-        kept: &mut [f64; 2],
+        kept: &mut Vec3,
     ) -> (Motion, bool) {
         let Self { field, pull: new, velocity, angular_impulse } = self;
         let ball = &state.bodies.balls[index];
@@ -37,7 +37,7 @@ impl Kick<'_> {
             cloth::conclude(ball.radius, &mut motion, segment.ending);
         }
         let unchanged = || {
-            (velocity, angular_impulse) == ([0.0; 2], 0.0)
+            (velocity, angular_impulse) == (ZERO, ZERO)
                 && plan::field_with(state, index, &motion, Some(new)) == segment.field
         };
         let lasts = segment.horizon == f64::INFINITY && segment.state == MotionState::Stationary;
@@ -45,15 +45,17 @@ impl Kick<'_> {
         // Fuzz case: `torn-while-asleep`.
         let asleep = segment.held && lasts;
         if !asleep && !ball.pinned {
-            let before = flat(motion.velocity);
-            motion.velocity += level(velocity);
-            motion.spin.z +=
-                if angular_impulse == 0.0 { 0.0 } else { angular_impulse / ball.inertia() };
-            let (after, top) = (flat(motion.velocity), state.ticker.top_speed);
+            let space = state.bodies.space;
+            let before = space.along_axes(motion.velocity);
+            motion.velocity += velocity;
+            if angular_impulse != ZERO && ball.turns() {
+                motion.spin += angular_impulse / ball.inertia();
+            }
+            let (after, top) = (space.along_axes(motion.velocity), state.ticker.top_speed);
             if after.norm_squared() > top * top {
                 // A body that was set going faster than light keeps its speed.
                 let held = capped(after, field.speed_limit.unwrap_or(max(top, before.norm())));
-                (motion.velocity.x, motion.velocity.y) = (held.x, held.y);
+                motion.velocity = (motion.velocity - after) + held;
             }
         }
         (motion, steady)
@@ -64,7 +66,7 @@ impl Kick<'_> {
 pub fn all(field: &Field, elapsed: f64, state: &mut State, pass: &mut Pass, out: &mut Resolution) {
     let independent = state.own_laws.is_none()
         && !state.keeps_heat
-        && state.bodies.space.is_planar()
+        && !state.bodies.space.has_slate()
         && pass.friction.is_empty()
         && state.contacts.islands.is_empty();
     if independent && state.bodies.count() > SHARE {
@@ -79,7 +81,7 @@ pub fn all(field: &Field, elapsed: f64, state: &mut State, pass: &mut Pass, out:
         // Friction is summed over the step by the trapezium rule, as forces are.
         let [old, new]: [Friction; 2] = [&state.ticker.friction, &pass.friction]
             .map(|all| all.get(ball).copied().unwrap_or_default());
-        let angular_impulse = 0.5 * elapsed * (old.torque + new.torque);
+        let angular_impulse = (old.torque + new.torque) * (0.5 * elapsed);
         let lost = 0.5 * elapsed * (old.power + new.power);
         let kick =
             Kick { field, pull: pass.pulls[ball], velocity: pass.kicks[ball], angular_impulse };
@@ -115,7 +117,7 @@ fn in_parallel(field: &Field, state: &mut State, pass: &mut Pass, out: &mut Reso
             let ball = share * SHARE + place;
             if segment.state.in_play() {
                 let kick =
-                    Kick { field, pull: new[ball], velocity: kicks[ball], angular_impulse: 0.0 };
+                    Kick { field, pull: new[ball], velocity: kicks[ball], angular_impulse: ZERO };
                 let (motion, steady) = kick.apply(seen, ball, segment, &mut pulls[place]);
                 if !steady {
                     *segment =

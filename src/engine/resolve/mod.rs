@@ -1,13 +1,16 @@
 //! The resolvers, one for each thing that can be due. Each changes the segments in the [`State`], and writes
 //! what it did in a [`Resolution`]. None but the fast path for a gas touches the schedule.
 
+pub mod bath;
 pub mod command;
 mod contact;
+pub mod drive;
 pub mod gas;
 mod gather;
 mod held_step;
 pub mod hold;
 mod kick;
+mod merge;
 mod nudge;
 mod room;
 mod shared;
@@ -126,7 +129,12 @@ pub fn check_precision(
     match due {
         Due::Contact(Partner::Ball(other)) => bodies.check_precision(time, [ball, other as usize]),
         Due::Contact(_) | Due::Zone(_) => bodies.check_precision(time, [ball; 2]),
-        Due::Horizon if touches(&bodies.segment(ball)) => bodies.check_precision(time, [ball; 2]),
+        Due::Horizon
+            if touches(&bodies.segment(ball))
+                || (bodies.grows() && bodies.balls[ball].growth != 0.0) =>
+        {
+            bodies.check_precision(time, [ball; 2])
+        }
         Due::Horizon | Due::Exit(_) => Ok(()),
     }
 }

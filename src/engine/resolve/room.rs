@@ -1,15 +1,17 @@
-//! Whether there is room for a ball that a command or a zone puts somewhere.
+//! Whether there is room for a ball that a command, a zone or a merger puts somewhere.
 
 use crate::engine::bodies::Bodies;
 use crate::engine::broad::BroadPhase;
 use crate::math::boxes::Bounds;
 use crate::math::{Vec3, largest};
 use crate::model::{Ball, Partner, check};
+use crate::solver::tuning::GROWTH_STEP;
 
-/// No ball may be smaller than this many contact tolerances.
+/// No ball but a point may be smaller than this many contact tolerances.
 const SMALLEST: f64 = 100.0;
 
-/// Says why `ball` cannot be at `position`, in place of the one with this `index` if there is one. It may overlap things by `depth` tolerances.
+/// Says why `ball` cannot be at `position`, in place of the one with this `index` if there is one. It may overlap
+/// things by `depth` tolerances.
 pub fn check(
     bodies: &Bodies,
     broad: &BroadPhase,
@@ -17,14 +19,23 @@ pub fn check(
     position: Vec3,
     depth: f64,
 ) -> Result<(), String> {
-    let (Ball { id, radius, .. }, settings, table) = (ball, &bodies.settings, &bodies.walls.table);
     if !ball.physics.collisions {
         return Ok(());
     }
+    among_walls(bodies, ball, position, depth)?;
+    let lowest = overlapped(bodies, broad, (index, ball), position, depth).first().copied();
+    lowest.map_or(Ok(()), |other| {
+        Err(format!("ball {:?} would overlap ball {:?}", ball.id, bodies.balls[other].id))
+    })
+}
+
+/// The part of [`check`] that leaves out other balls.
+pub fn among_walls(bodies: &Bodies, ball: &Ball, position: Vec3, depth: f64) -> Result<(), String> {
+    let (Ball { id, radius, .. }, settings, table) = (ball, &bodies.settings, &bodies.walls.table);
     if bodies.space.has_slate() {
         check::on_cloth(ball).map_err(|(_, why)| format!("ball {id:?}: {why}"))?;
     }
-    if *radius < SMALLEST * settings.tolerance {
+    if *radius > 0.0 && *radius < SMALLEST * settings.tolerance {
         return Err(format!(
             "ball {id:?} is too small for a contact tolerance of {:?} m",
             settings.tolerance
@@ -36,37 +47,53 @@ pub fn check(
             settings.reach()
         ));
     }
+    let clearance = settings.clearance(*radius);
     let overlaps = |wall: Partner| {
         let (distance, _) =
             bodies.walls.distance(wall, position, bodies.space.rail_height(ball), bodies.now);
-        distance - radius < -depth * settings.tolerance
+        distance - clearance < -depth * settings.tolerance
     };
-    if table.period().is_some_and(|[x, y]| x.min(y) <= 4.0 * (radius + settings.skin())) {
+    let outer = if ball.growth == 0.0 { *radius } else { radius * (1.0 + GROWTH_STEP) };
+    if bodies.space.least_period() <= 4.0 * (outer + settings.skin()) {
         return Err(format!("ball {id:?} is too large for the periodic box"));
     }
     let mut blocked = false;
-    bodies
-        .walls
-        .for_each_edge_near(position, *radius, |edge| blocked |= overlaps(Partner::Edge(edge)));
+    bodies.walls.for_each_edge_near(position, clearance, bodies.now, |edge| {
+        blocked |= overlaps(Partner::Edge(edge))
+    });
     if blocked {
-        return Err(format!("ball {id:?} would overlap an obstacle"));
+        return Err(format!("ball {id:?} would overlap an obstacle, or a side of the box"));
     }
     if table.beyond_noses(position) >= table.rail_width
         || (0..table.rails.len() as u32).map(Partner::Rail).any(overlaps)
     {
         return Err(format!("ball {id:?} would be in a cushion, or off the table"));
     }
-    let mut lowest = usize::MAX;
-    broad.for_each_in(index, &Bounds::around(position, *radius), |other| {
+    Ok(())
+}
+
+/// The balls, ascending, that it would overlap too deeply.
+pub fn overlapped(
+    bodies: &Bodies,
+    broad: &BroadPhase,
+    (index, ball): (usize, &Ball),
+    position: Vec3,
+    depth: f64,
+) -> Vec<usize> {
+    let mut found = Vec::new();
+    if broad.solitary && ball.is_solitary() {
+        return found;
+    }
+    broad.for_each_in(index, &Bounds::around(position, ball.radius), |other| {
+        let theirs = &bodies.balls[other];
         let gap = bodies.space.separation(position, bodies.position(other)).norm()
-            - (radius + bodies.balls[other].radius);
-        let are_rigid = !(ball.is_soft() || bodies.balls[other].is_soft());
-        if other < lowest && are_rigid && gap < -depth * settings.tolerance {
-            lowest = other;
+            - (ball.radius + bodies.radius(other));
+        let are_rigid =
+            !(ball.is_soft() || theirs.is_soft() || (ball.is_solitary() && theirs.is_solitary()));
+        if are_rigid && gap < -depth * bodies.settings.tolerance {
+            found.push(other);
         }
     });
-    bodies
-        .balls
-        .get(lowest)
-        .map_or(Ok(()), |other| Err(format!("ball {id:?} would overlap ball {:?}", other.id)))
+    found.sort_unstable();
+    found
 }

@@ -12,6 +12,7 @@ use crate::engine::state::State;
 use crate::laws::{self, Laws, StandardLaws};
 use crate::math::{Vec3, max, min};
 use crate::model::{Ball, Partner, Tier};
+use crate::solver::body::Body;
 use crate::solver::contact::Contact;
 use crate::solver::hertz::{Onset, Spring, farthest_reach};
 use crate::solver::lone;
@@ -35,7 +36,8 @@ impl Blow {
         let bodies = &state.bodies;
         let shares = |ball: usize| bodies.balls[ball].physics.impact_model.shares_impacts();
         let other = if let Partner::Ball(other) = partner { other as usize } else { ball };
-        if !(shares(ball) && shares(other)) || out.repeats > HERTZ_REPEATS {
+        let is_driven = bodies.walls.drive(partner).is_some() || bodies.swell(ball, partner) != 0.0;
+        if !(shares(ball) && shares(other)) || is_driven || out.repeats > HERTZ_REPEATS {
             return None;
         }
         let normal = bodies.gap(ball, bodies.space.wrap(bodies.position(ball)), partner).1;
@@ -74,7 +76,10 @@ impl Blow {
             |ball, contact: &Contact, velocity| meeting_normal(bodies, ball, contact, velocity);
         let is_standard =
             state.own_laws.as_deref().is_none_or(|laws| are_standard(laws, system, &bodies.balls));
-        if is_standard && hertz.resolve(system, &bodies.balls, self.onset, meeting) {
+        if is_standard
+            && suit_springs(system, &bodies.balls, self.onset)
+            && hertz.resolve(system, &bodies.balls, self.onset, meeting)
+        {
             return true;
         }
         gatherer.gather(bodies, broad, first, Reach::touching(&bodies.settings), |_| true);
@@ -138,14 +143,32 @@ impl Blow {
     }
 }
 
+/// Whether the springs can take `system`: its balls are uniform spheres, and nothing drives them. If so, a restitution
+/// that depends on speed is given its value at the `onset`.
+fn suit_springs(system: &mut System, balls: &[Ball], onset: Onset) -> bool {
+    let is_plain =
+        |body: &Body| body.give == 3.5 && balls[body.index as usize].physics.e_tangential == 0.0;
+    if !system.balls().iter().all(is_plain)
+        || system.contacts.iter().any(|contact| system.is_movable(contact))
+    {
+        return false;
+    }
+    for contact in &mut system.contacts {
+        contact.restitution = contact.restitution_at(onset.closing, &system.bodies, balls);
+    }
+    true
+}
+
 /// Whether a program's own `laws` give each contact of `system` the built-in rebound, which the springs
 /// reproduce. One that it has replaced must not be passed over, so its impacts are taken in turn.
 fn are_standard(laws: &dyn Laws, system: &System, balls: &[Ball]) -> bool {
     system.side_contacts().all(|contact @ &Contact { normal, restitution, friction, .. }| {
         let mut first = system.bodies[contact.a];
         first.motion.velocity -= normal * (1.0 + contact.opening(&system.bodies).abs());
-        let (pair, impact) =
-            ([&first, &system.bodies[contact.b]], laws::Impact { normal, restitution, friction });
+        let (pair, impact) = (
+            [&first, &system.bodies[contact.b]],
+            laws::Impact { normal, restitution, friction, e_tangential: 0.0 },
+        );
         let rebound = |laws| lone::rebound(pair, contact.partner, &impact, balls, laws);
         rebound(laws) == rebound(&StandardLaws)
     })

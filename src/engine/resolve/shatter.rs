@@ -8,7 +8,7 @@ use crate::engine::resolution::Resolution;
 use crate::engine::state::State;
 use crate::laws::ball::normal_impulse;
 use crate::laws::fracture::{self, Fragments};
-use crate::math::flat;
+
 use crate::math::random::Random;
 use crate::model::{Ball, EventKind, Material, MotionState};
 use crate::solver::contact::between;
@@ -59,7 +59,8 @@ pub fn crush_soft_balls(state: &mut State, pairs: &[[usize; 2]], out: &mut Resol
     for &pair in if state.world.fracture().is_some() { pairs } else { &[] } {
         let balls @ [a, b] = pair.map(|ball| &state.bodies.balls[ball]);
         let (mut motions, apart) = View::now(state).couple(pair);
-        let (normal, mass) = (flat(apart).normalize(), 1.0 / (a.inv_mass() + b.inv_mass()));
+        let (normal, mass) =
+            (state.bodies.space.along_axes(apart).normalize(), 1.0 / (a.inv_mass() + b.inv_mass()));
         let (opening, e) =
             ((motions[0].velocity - motions[1].velocity).dot(&normal), between(a, b).0);
         let impulse = normal_impulse(opening, mass, e);
@@ -129,6 +130,7 @@ fn replace(state: &mut State, out: &mut Resolution, index: usize, fragments: Fra
         mass: parent.mass * share,
         charge: parent.charge * share,
         moment: parent.moment * share,
+        growth: 0.0,
         material: Some(Arc::new(Material { integrity, ..*parent.material() })),
         ..parent
     };

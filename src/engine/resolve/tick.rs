@@ -7,7 +7,7 @@ use crate::engine::forces::ticker::{Ticker, Upset};
 use crate::engine::resolution::{Disruption, Resolution};
 use crate::engine::state::State;
 use crate::field::tide;
-use crate::math::{flat, min};
+use crate::math::{ZERO, min};
 use crate::model::{Error, Event, EventKind, Field, MotionState};
 
 /// Resolves the tick that is due now. After an error the run cannot go on.
@@ -19,6 +19,7 @@ pub fn resolve(
     out: &mut Resolution,
 ) -> Result<(), Error> {
     let now = state.ticker.time;
+    state.bodies.check_walls(now)?;
     out.events.push(Event::new(now, EventKind::Tick, None));
     let elapsed = state.ticker.advance();
     if field.fixed_step().is_some() && state.ticker.time <= now {
@@ -61,7 +62,10 @@ pub fn resolve(
     kick::all(field, elapsed, state, pass, out);
     shatter::crush_soft_balls(state, &pass.soft_pairs, out);
     tear(field, state, pass, out);
-    if out.restarted.balls.is_empty() && !pass::is_time_dependent(&state.world) {
+    if out.restarted.balls.is_empty()
+        && !pass::is_time_dependent(&state.world)
+        && !state.is_stirred()
+    {
         state.ticker.pause();
     }
     // The broad phase does not know of fragments yet.
@@ -74,9 +78,7 @@ pub fn resolve(
 /// Finds Verlet's kicks: half the step times the change of the pull.
 fn end_verlet_step(elapsed: f64, State { bodies, ticker, .. }: &mut State, pass: &mut Pass) {
     let (now, new) = (bodies.now, &pass.pulls);
-    let whole = |ticker: &Ticker, ball: usize| {
-        [0, 1].map(|axis| (new[ball][axis] - ticker.pulls[ball][axis]) * (0.5 * elapsed))
-    };
+    let whole = |ticker: &Ticker, ball: usize| (new[ball] - ticker.pulls[ball]) * (0.5 * elapsed);
     let share = |time: f64| 1.0 - min((now - time) / elapsed, 1.0);
     ticker.find_kicks(
         &bodies.balls,
@@ -89,10 +91,10 @@ fn end_verlet_step(elapsed: f64, State { bodies, ticker, .. }: &mut State, pass:
 /// Finds the kicks of a step of high order. If it was cut short, they are those of the cubic through its ends.
 fn end_planned_step(State { bodies, ticker, .. }: &mut State, pass: &mut Pass) {
     let whole = |ticker: &Ticker, ball: usize| {
-        let Some(pace) = &ticker.pace else { return [0.0; 2] };
+        let Some(pace) = &ticker.pace else { return ZERO };
         let done = (bodies.now - ticker.last) / (pace.end - ticker.last);
         let defect = pace.defects.get(ball).copied().unwrap_or_default();
-        defect.map(|part| part * (done * (3.0 * done - 2.0)))
+        defect * (done * (3.0 * done - 2.0))
     };
     ticker.find_kicks(&bodies.balls, whole, |_| 1.0, &mut pass.kicks);
 }
@@ -110,7 +112,7 @@ fn cull_and_nudge(
     }
     for ball in 0..state.bodies.count() {
         let State { bodies, contacts, .. } = &*state;
-        let beyond = |radius: f64| flat(bodies.position(ball)).norm() > radius;
+        let beyond = |radius: f64| bodies.space.along_axes(bodies.position(ball)).norm() > radius;
         let leads_island =
             || contacts.islands.of(ball).is_some_and(|island| island.balls[0] as usize == ball);
         if bodies.is_in_play(ball) && field.cull_radius.is_some_and(beyond) {

@@ -7,8 +7,9 @@ use crate::engine::broad::BroadPhase;
 use crate::engine::forces::ticker::Upset;
 use crate::engine::resolution::{Disruption, Resolution};
 use crate::engine::state::State;
-use crate::math::{Vec3, ZERO, flat, largest};
-use crate::model::{Effect, EventKind, Motion, MotionState, Partner, Shape, Tier, Zone};
+use crate::math::boxes::Bounds;
+use crate::math::{Vec3, ZERO, largest};
+use crate::model::{Effect, EventKind, Motion, MotionState, Partner, Region, Shape, Tier, Zone};
 
 /// Takes a ball into or out of the zone with this `number`, and does what the zone does at its edge.
 pub fn cross(
@@ -50,7 +51,7 @@ pub fn cross(
         _ => {}
     }
     if kind == EventKind::Blocked && state.ticker.ticks() {
-        let normal = (motion.velocity - state.bodies.motion(ball).velocity).normalize().xy().into();
+        let normal = (motion.velocity - state.bodies.motion(ball).velocity).normalize();
         let ball = ball as u32;
         state.ticker.note(Upset::Bounce { time: now, ball, other: None, normal, restitution: 1.0 });
     }
@@ -75,13 +76,13 @@ fn go_round(
     squeezed: bool,
 ) -> EventKind {
     let settings = &bodies.settings;
-    let spoke = bodies.space.nearest_image(flat(motion.position) - shape.centre());
+    let spoke = bodies.space.nearest_image(shape.across(motion.position) - shape.centre());
     if shape.beyond(shape.centre() + spoke) > PUT_THERE * settings.tolerance {
         return EventKind::Leave;
     }
-    let (outwards, across) = match *shape {
-        Shape::Circle { .. } => (spoke.normalize(), 2.0 * spoke.norm()),
-        Shape::Rect { low, high } => {
+    let (outwards, across) = match shape.region() {
+        Region::Round(_) => (spoke.normalize(), 2.0 * spoke.norm()),
+        Region::Box(Bounds { low, high }) => {
             // At a corner, it is a side that the ball is heading through.
             let acceleration = bodies.segment(ball).acceleration;
             let leaving = |axis: usize| {
@@ -93,7 +94,8 @@ fn go_round(
                 let beyond = spoke[axis].abs() - 0.5 * (high[axis] - low[axis]);
                 (beyond > -settings.tolerance && heading * spoke[axis] > 0.0, beyond)
             };
-            let axis = usize::from(leaving(1) > leaving(0));
+            let axis = (1..shape.axes())
+                .fold(0, |best, axis| if leaving(axis) > leaving(best) { axis } else { best });
             let mut outwards: Vec3 = ZERO;
             outwards[axis] = spoke[axis].signum();
             (outwards, high[axis] - low[axis])
@@ -101,11 +103,17 @@ fn go_round(
     };
     let (far, speed) = (motion.position - outwards * across, motion.velocity.dot(&outwards));
     // A ball that only clips a circle would go round its sliver without end.
-    let chord = across * speed / flat(motion.velocity).norm();
-    if matches!(shape, Shape::Circle { .. }) && chord < settings.skin() {
+    let chord = across * speed / shape.across(motion.velocity).norm();
+    if matches!(shape.region(), Region::Round(_)) && chord < settings.skin() {
         EventKind::Leave
-    } else if room::check(bodies, broad, (ball, &bodies.balls[ball]), bodies.space.wrap(far), 0.25)
-        .is_ok()
+    } else if room::check(
+        bodies,
+        broad,
+        (ball, &bodies.ball_now(ball)),
+        bodies.space.wrap(far),
+        0.25,
+    )
+    .is_ok()
     {
         motion.position = far;
         EventKind::Wrap

@@ -94,7 +94,7 @@ impl pulp::WithSimd for Vectorised<'_> {
 
 /// Looks at the neighbours of a disc that has too many for a [`Ring`].
 #[inline(never)]
-fn scan_crowd(bodies: &Bodies, grid: &Grid, index: usize, lookout: &Lookout) -> Scan {
+fn scan_crowd(bodies: &Bodies, grid: &Grid<2>, index: usize, lookout: &Lookout) -> Scan {
     let (ball, lines) = (index as u32, bodies.segments.lines());
     let crossing = grid.crossing_time(index, &bodies.segment(index), lookout.now);
     let (mut scan, mut others) = (Scan::until(crossing, ball), [ball; BATCH]);
@@ -116,8 +116,8 @@ fn scan_crowd(bodies: &Bodies, grid: &Grid, index: usize, lookout: &Lookout) -> 
 fn is_in_the_open(bodies: &Bodies, line: &Line, time: f64) -> bool {
     let table = &bodies.walls.table;
     bodies.walls.obstacles.edges.is_empty()
-        && table.enclosure().is_none_or(|size| {
-            table.pockets.is_empty() && surroundings(bodies, line, time).inside(size, 0.0)
+        && table.enclosure.as_ref().is_none_or(|area| {
+            table.pockets.is_empty() && surroundings(bodies, line, time).inside(area, 0.0)
         })
 }
 
@@ -134,8 +134,10 @@ pub fn is_by_a_wall(bodies: &Bodies, line: &Line) -> bool {
         return false;
     }
     let (around, [x, y]) = (surroundings(bodies, line, line.start), line.position);
-    let mut near = bodies.walls.table.enclosure().is_some_and(|size| !around.inside(size, 0.0));
+    let mut near = bodies.walls.table.enclosure.is_some_and(|area| !around.inside(&area, 0.0));
     let reach = line.radius + 2.0 * bodies.settings.tolerance;
-    bodies.walls.for_each_edge_near(Vec3::new(x, y, line.radius), reach, |_| near = true);
+    bodies
+        .walls
+        .for_each_edge_near(Vec3::new(x, y, line.radius), reach, line.start, |_| near = true);
     near
 }

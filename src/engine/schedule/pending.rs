@@ -44,7 +44,9 @@ impl Schedule {
         let named = |due: &Pending, ball| {
             due.ball == Some(ball) || due.partner == Some(Partner::Ball(ball))
         };
-        let all = commands.chain(predictions).chain([plain(state.ticker.time, "tick")]);
+        let all = commands
+            .chain(predictions)
+            .chain([plain(state.ticker.time, "tick"), plain(state.works.next_bath, "thermostat")]);
         let mut due: Vec<_> = all
             .filter(|due| {
                 due.time.is_finite() && of.is_none_or(|ball| !due.stale && named(due, ball as u32))

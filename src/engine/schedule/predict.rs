@@ -8,7 +8,7 @@ use crate::engine::broad::{BroadPhase, Index};
 use crate::engine::state::State;
 use crate::math::boxes::Bounds;
 use crate::math::min;
-use crate::model::{Ending, Partner, Segment};
+use crate::model::{Ending, Partner, Pieces, Segment, images};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Prediction {
@@ -46,15 +46,17 @@ fn predict_segment(state: &State, broad: &BroadPhase, index: usize, now: f64) ->
     let mut visits = 0;
     if segment.state.in_play() && ball.physics.collisions {
         let path = if ball.pinned {
+            first.offer_movable_walls();
             Bounds::around(segment.position, ball.radius + state.bodies.settings.tolerance)
         } else {
-            if let Index::Grid(grid) = &broad.index {
-                let time = grid.crossing_time(index, segment, now);
+            if let Some(time) = broad.crossing_time(index, segment, now) {
                 first.key = first.key.least(Key::crossing(time, index as u32));
             }
             first.offer_walls()
         };
-        visits = first.offer_balls(&path, now);
+        if !broad.solitary {
+            visits = first.offer_balls(&path, now);
+        }
     }
     Prediction { key: if first.key == at_tick { Key::NEVER } else { first.key }, visits }
 }
@@ -101,40 +103,66 @@ impl Earliest<'_> {
         }
     }
 
+    #[inline(always)]
+    fn offer_wall(&mut self, partner: Partner) {
+        let Self { state, index, segment, key, .. } = *self;
+        let time = state.bodies.wall_time(
+            index,
+            segment,
+            partner,
+            watch(state, index, segment, partner),
+            key.time(),
+        );
+        self.offer(time, Due::Contact(partner));
+    }
+
+    /// Offers those of `pieces` that a centre on `path` may come within `margin` of.
+    #[inline]
+    fn offer_pieces(&mut self, pieces: &Pieces, path: &Segment, margin: f64) {
+        pieces.unbounded.iter().for_each(|&edge| self.offer_wall(Partner::Edge(edge)));
+        let arrival = |target: &Bounds, t| path::arrival(path, target, margin, t);
+        pieces.tree.search(self.span(), arrival, |&edge| {
+            self.offer_wall(Partner::Edge(edge));
+            self.span()
+        });
+    }
+
+    /// A distance from the centre within which the ball touches nothing.
+    #[inline]
+    fn margin(&self) -> f64 {
+        let bodies = &self.state.bodies;
+        bodies.settings.clearance(bodies.outer_radius(self.index)) + bodies.settings.tolerance
+    }
+
+    #[inline]
+    fn offer_movable_walls(&mut self) {
+        let walls = &self.state.bodies.walls;
+        for ((_, pieces), drive) in walls.obstacles.movable.iter().zip(&walls.drives.0) {
+            let margin = self.margin() + drive.motion.amplitude.norm();
+            self.offer_pieces(pieces, &path::relative(self.segment, drive), margin);
+        }
+    }
+
     /// Offers the rails, obstacles and ways off the table. Returns the box around the ball's path so far.
     #[inline(always)]
     fn offer_walls(&mut self) -> Bounds {
-        let Self { state: state @ State { bodies, .. }, broad, index, segment, .. } = *self;
+        let Self { state: State { bodies, .. }, broad, index, segment, .. } = *self;
         let (ball, walls, table) = (&bodies.balls[index], &bodies.walls, &*bodies.walls.table);
-        let margin = ball.radius + bodies.settings.tolerance;
-        let offer = |first: &mut Self, partner| {
-            let time = bodies.wall_time(
-                ball,
-                segment,
-                partner,
-                watch(state, index, segment, partner),
-                first.key.time(),
-            );
-            first.offer(time, Due::Contact(partner));
-        };
+        let margin = self.margin();
         if !walls.obstacles.edges.is_empty() {
-            walls.moving_edges().for_each(|edge| offer(self, Partner::Edge(edge)));
-            let arrival = |target: &Bounds, t| path::arrival(segment, target, margin, t);
-            walls.obstacles.tree.search(self.span(), arrival, |&edge| {
-                offer(self, Partner::Edge(edge));
-                self.span()
-            });
+            self.offer_pieces(&walls.obstacles.fixed, segment, margin);
+            self.offer_movable_walls();
         }
         let mut path = match &broad.index {
             Index::Boxes(boxes) if self.key.time() == segment.horizon => boxes[index],
             _ => path::bounds(segment, self.key.time(), margin),
         };
-        let Some(size) = table.enclosure() else { return path };
-        if !path.inside(size, 0.0) {
+        let Some(area) = &table.enclosure else { return path };
+        if !path.inside(area, 0.0) {
             let before = self.key;
             for (rail, solid) in (0..).zip(&table.rails) {
                 if solid.may_reach(&path) {
-                    offer(self, Partner::Rail(rail));
+                    self.offer_wall(Partner::Rail(rail));
                 }
             }
             if self.key != before {
@@ -161,7 +189,8 @@ impl Earliest<'_> {
             }
         });
         if !bodies.seams.is_empty() {
-            broad.for_each_across_seams(bodies, index, path, |other| self.offer_ball(other, now));
+            let path = path::bounds(self.segment, self.key.time(), self.margin());
+            broad.for_each_across_seams(bodies, index, &path, |other| self.offer_ball(other, now));
         }
         visits
     }
@@ -185,7 +214,7 @@ impl Earliest<'_> {
     fn offer_zones(&mut self) {
         let Self { state: State { world, bodies, zones, .. }, index, segment, .. } = *self;
         let Some(tree) = &zones.tree else { return };
-        let (period, margin) = (bodies.space.period(), bodies.settings.skin());
+        let (period, margin) = (bodies.space.periods(), bodies.settings.skin());
         let offer = |first: &mut Self, number: u32, inside: bool| {
             let shape = &world.zones()[number as usize].shape;
             let time = zone::crossing_time(segment, shape, inside, period, &bodies.settings);
@@ -193,10 +222,7 @@ impl Earliest<'_> {
         };
         zones.numbers(index).for_each(|number| offer(self, number, true));
         let arrival = |&Bounds { low, high }: &Bounds, t| {
-            let [x, y] = period.unwrap_or_default();
-            let images = if period.is_some() { 0..9 } else { 4..5 };
-            let times = images.map(|k| {
-                let shift = [f64::from(k % 3 - 1) * x, f64::from(k / 3 - 1) * y];
+            let times = images([period[0], period[1], f64::INFINITY]).map(|shift| {
                 let [low, high] = [low, high].map(|[x, y]| [x + shift[0], y + shift[1]]);
                 path::arrival(segment, &Bounds { low, high }, margin, t)
             });

@@ -15,6 +15,8 @@ pub const TANGENT: f64 = 0.268;
 const TABLE_PITCH: f64 = 0.95;
 /// The radians above level from which endless cloth is first seen. Jumps show better from low down.
 const OPEN_PITCH: f64 = 0.6;
+/// The yaw and the pitch from which a box in three dimensions is first seen.
+const BOX_VIEW: [f64; 2] = [0.45, 0.33];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Follow {
@@ -34,32 +36,41 @@ pub struct Camera {
     pub flat: bool,
     pub follow: Follow,
     /// What is kept in view as the window changes, until the user takes over.
-    framed: Option<Bounds>,
+    framed: Option<Bounds<3>>,
     /// The region that was framed at first.
-    home: Bounds,
+    home: Bounds<3>,
+    /// Whether the target may leave the ground.
+    is_volume: bool,
 }
 
 impl Camera {
     pub fn new(snap: &Snapshot) -> Self {
-        let (flat, follow) = (!snap.on_cloth(), Follow::Nothing);
+        let (space, follow) = (snap.world.space(), Follow::Nothing);
+        let (flat, is_volume) = (space.is_planar(), space.is_volume());
+        let is_box = is_volume && snap.world.table().size().is_some();
         let mut camera = Self {
             target: ZERO,
             distance: 1.0,
-            yaw: 0.0,
-            pitch: snap.world.table().size().map_or(OPEN_PITCH, |_| TABLE_PITCH),
+            yaw: if is_box { BOX_VIEW[0] } else { 0.0 },
+            pitch: if is_box {
+                BOX_VIEW[1]
+            } else {
+                snap.world.table().size().map_or(OPEN_PITCH, |_| TABLE_PITCH)
+            },
+            is_volume,
             flat,
             follow,
             framed: None,
-            home: snap.region,
+            home: snap.scene,
         };
         camera.fit(snap);
         camera
     }
 
     pub fn fit(&mut self, snap: &Snapshot) {
-        let mut region = snap.region;
+        let mut region = snap.scene;
         if snap.world.table().size().is_none() && snap.world.obstacles().is_empty() {
-            let (centre, [x, y]) = region.centre_and_size();
+            let (centre, [x, y, _]) = region.centre_and_size();
             let smallest =
                 snap.bodies.iter().map(|body| body.radius).reduce(f64::min).unwrap_or(0.0);
             let radii = if snap.on_cloth() { 20.0 } else { 12.0 };
@@ -77,14 +88,14 @@ impl Camera {
     pub fn update(&mut self, snap: &Snapshot, rect: Rect) {
         let roaming = snap.world.table().size().is_none() && snap.bodies.len() <= FEW;
         // Among obstacles, a ball that has gone far away is not coming back.
-        let (([x, y], [width, height]), free) =
+        let ((middle, [width, height, _]), free) =
             (self.home.centre_and_size(), snap.world.obstacles().is_empty());
-        let near = |at: Vec3| free || (at - Vec3::new(x, y, 0.0)).amax() < width.max(height);
+        let near = |at: Vec3| free || (at - Vec3::from(middle)).amax() < width.max(height);
         let bodies =
             || snap.bodies.iter().filter(|body| roaming && body.in_play && near(body.position));
         if let Some(region) = &mut self.framed {
             if !snap.on_cloth() {
-                bodies().for_each(|b| region.take([b.position.x, b.position.y], 2.0 * b.radius));
+                bodies().for_each(|b| region.take(b.position.into(), 2.0 * b.radius));
             }
             let region = *region;
             self.frame(region, rect);
@@ -101,23 +112,43 @@ impl Camera {
         }
         let chosen = snap.selected();
         match (self.follow, chosen) {
-            (Follow::Ball, Some(body)) => self.target = crate::math::flat(body.position),
-            (Follow::CentreOfMass, _) => self.target = crate::math::flat(snap.centre_of_mass),
+            (Follow::Ball, Some(body)) => {
+                self.target = snap.world.space().along_axes(body.position)
+            }
+            (Follow::CentreOfMass, _) => {
+                self.target = snap.world.space().along_axes(snap.centre_of_mass)
+            }
             _ => {}
         }
     }
 
-    fn frame(&mut self, region: Bounds, rect: Rect) {
-        let ([x, y], [width, height]) = region.centre_and_size();
-        (self.target, self.distance) = (Vec3::new(x, y, 0.0), 4.0 * width.max(height));
-        let corners = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]]
-            .map(|[i, j]| Vec3::new(x + i * width, y + j * height, 0.0));
+    /// The point that is seen at `spot`: on the ground, or in three dimensions as far away as the target.
+    fn point_at(&self, lens: &Lens, spot: Pos2) -> Option<Vec3> {
+        if self.is_volume {
+            lens.across(spot).map(|by| lens.target + by)
+        } else {
+            lens.ground(spot, 0.0)
+        }
+    }
+
+    fn frame(&mut self, region: Bounds<3>, rect: Rect) {
+        let (mut middle, mut size) = region.centre_and_size();
+        if !self.is_volume {
+            (middle[2], size[2]) = (0.0, 0.0);
+        }
+        (self.target, self.distance) = (middle.into(), 4.0 * Vec3::from(size).max());
+        let region = Bounds {
+            low: [0, 1, 2].map(|k| middle[k] - 0.5 * size[k]),
+            high: [0, 1, 2].map(|k| middle[k] + 0.5 * size[k]),
+        };
+        let corners: [Vec3; 8] = std::array::from_fn(|corner| region.corner(corner));
         // Perspective makes this a fixed point, which a few rounds find.
         for _ in 0..12 {
             let lens = self.lens(rect);
             let seen = Rect::from_points(&corners.map(|c| lens.spot(c).unwrap_or(rect.center())));
             let share = (seen.width() / rect.width()).max(seen.height() / rect.height());
-            if let Some(middle) = lens.ground(seen.center(), 0.0).filter(|_| share.is_normal()) {
+            if let Some(middle) = self.point_at(&lens, seen.center()).filter(|_| share.is_normal())
+            {
                 self.target = middle;
                 self.distance *= libm::pow(
                     f64::from(share) / if self.flat { 0.88 } else { 0.95 },
@@ -129,12 +160,13 @@ impl Camera {
 
     pub fn orbit(&mut self, by: Vec2) {
         self.yaw -= 0.006 * f64::from(by.x);
-        self.pitch = (self.pitch + 0.006 * f64::from(by.y)).clamp(0.06, FRAC_PI_2);
+        self.pitch = (self.pitch + 0.006 * f64::from(by.y))
+            .clamp(if self.is_volume { -FRAC_PI_2 } else { 0.06 }, FRAC_PI_2);
     }
 
     pub fn pan(&mut self, lens: &Lens, by: Vec2) {
         let middle = lens.rect.center();
-        if let Some(point) = lens.ground(middle - by, 0.0) {
+        if let Some(point) = self.point_at(lens, middle - by) {
             (self.target, self.framed, self.follow) = (point, None, Follow::Nothing);
         }
     }
@@ -143,7 +175,7 @@ impl Camera {
     pub fn zoom(&mut self, lens: &Lens, factor: f64, pointer: Pos2, size: f64) {
         let distance = (self.distance / factor).clamp(1e-6 * size, 1e3 * size);
         let near = |point: &Vec3| (point - self.target).norm() < 3.0 * self.distance;
-        let point = lens.ground(pointer, 0.0).filter(near).unwrap_or(self.target);
+        let point = self.point_at(lens, pointer).filter(near).unwrap_or(self.target);
         self.target = point + (self.target - point) * (distance / self.distance);
         (self.distance, self.framed) = (distance, None);
     }
@@ -195,11 +227,15 @@ impl Lens {
         (self.scale(point).unwrap_or(0.0) * length).min(1e5) as f32
     }
 
+    /// The way from the target to the point as far from the eye that is seen at `spot`.
+    fn across(&self, spot: Pos2) -> Option<Vec3> {
+        let (offset, scale) = (spot - self.rect.center(), self.scale(self.target)?);
+        Some((self.axes[0] * f64::from(offset.x) - self.axes[1] * f64::from(offset.y)) / scale)
+    }
+
     /// The point at this height that is seen at `spot`.
     pub fn ground(&self, spot: Pos2, height: f64) -> Option<Vec3> {
-        let (offset, scale) = (spot - self.rect.center(), self.scale(self.target)?);
-        let across =
-            (self.axes[0] * f64::from(offset.x) - self.axes[1] * f64::from(offset.y)) / scale;
+        let across = self.across(spot)?;
         let eye = self.target + self.axes[2] * self.distance;
         let ray = self.target + across - eye;
         let along = (height - eye.z) / ray.z;

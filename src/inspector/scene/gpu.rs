@@ -14,7 +14,7 @@ use super::camera::{Lens, TANGENT};
 use super::mesh::Mesh;
 use super::specks;
 use crate::inspector::session::snapshot::{Body, Snapshot};
-use crate::model::World;
+use crate::model::{Space, World};
 use crate::render::drawing::{Anchor, Drawing, Ink};
 use crate::render::{look, outline};
 
@@ -103,6 +103,8 @@ impl Gpu {
         let snap = Arc::clone(snap);
         self.later(painter, lens, move |resources, pass| {
             resources.load_balls(&snap, &lens);
+            RenderTarget::screen(&resources.context, pass.screen[0], pass.screen[1])
+                .clear_partially(ScissorBox::from(pass.viewport), ClearState::depth(1.0));
             if snap.on_cloth() {
                 resources.draw_table(&pass, &snap.world);
                 resources.draw_balls(&resources.shadow, &pass, WriteMask::COLOR, DepthTest::Less);
@@ -110,9 +112,10 @@ impl Gpu {
         });
     }
 
-    pub fn balls(&self, painter: &Painter, lens: Lens, on_cloth: bool) {
+    pub fn balls(&self, painter: &Painter, lens: Lens, space: Space) {
         self.later(painter, lens, move |own, pass| {
-            if on_cloth {
+            if !space.is_planar() {
+                own.ball.use_uniform("cloth", f32::from(space.has_slate()));
                 own.ball.use_texture("numbers", &own.numbers);
                 own.draw_balls(&own.ball, &pass, WriteMask::COLOR_AND_DEPTH, DepthTest::Less);
             } else {
@@ -190,9 +193,9 @@ impl Resources {
         };
         for body in snap.bodies.iter().filter(|body| body.radius >= speck && in_sight(body)) {
             let mut place = (body.position - lens.target) / lens.distance;
-            place.z *= f64::from(snap.on_cloth());
+            place.z *= f64::from(!snap.world.space().is_planar());
             let spotted =
-                if snap.on_cloth() { snap.scale.unit().is_none() } else { body.spin[2] != 0.0 };
+                if snap.on_cloth() { snap.scale.unit().is_none() } else { body.spin != [0.0; 3] };
             let pattern = body.paint.number.map_or(-f32::from(spotted), f32::from);
             let color = Vec3::from(body.paint.color.map(|channel| f32::from(channel) / 255.0));
             places.push(single(place).extend((body.radius.max(least) / lens.distance) as f32));
@@ -246,12 +249,10 @@ impl Resources {
                 finishes: VertexBuffer::new_with_data(context, &finishes),
             }
         });
-        RenderTarget::screen(&self.context, pass.screen[0], pass.screen[1])
-            .clear_partially(ScissorBox::from(pass.viewport), ClearState::depth(1.0));
 
         let (program, table, lens) = (&self.table, world.table(), &pass.lens);
         let [x, y] = table.size().unwrap_or_default();
-        let cushion = table.enclosure().map_or(0.0, |_| outline::rail_widths(table)[0]);
+        let cushion = table.railed_size().map_or(0.0, |_| outline::rail_widths(table)[0]);
         let ruling = look::round_down(0.1 * lens.distance);
         let mut pockets = [Vec3::new(0.0, 0.0, 0.0); 6];
         for (place, pocket) in pockets.iter_mut().zip(&table.pockets) {

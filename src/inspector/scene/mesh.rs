@@ -3,10 +3,10 @@
 use std::f64::consts::PI;
 
 use crate::math::{UP, Vec3, heading};
-use crate::model::World;
+use crate::model::{Obstacle, World};
 use crate::render::look::{self, Rgb};
 use crate::render::markings::Markings;
-use crate::render::outline;
+use crate::render::{outline, wire};
 
 /// The numbers are those of `table.frag`.
 #[derive(Clone, Copy)]
@@ -39,13 +39,18 @@ fn circle([x, y]: [f64; 2], radius: f64) -> Vec<[f64; 2]> {
 }
 
 impl Mesh {
+    /// Whether an obstacle on cloth is a part of it. The others are drawn as lines.
+    pub fn holds(obstacle: &Obstacle) -> bool {
+        wire::is_solid(obstacle) && obstacle.motion.is_none()
+    }
+
     pub fn of(world: &World) -> Self {
         let (mut mesh, table) = (Self::default(), world.table());
         let radius = world.balls().first().map_or(0.03, |ball| ball.radius);
         let height = world.balls().first().map_or(0.04, |ball| ball.rail_height());
         let rectangle =
             |[x, y]: [f64; 2], w: f64| [[-w, -w], [x + w, -w], [x + w, y + w], [-w, y + w]];
-        match (table.enclosure(), table.size()) {
+        match (table.railed_size(), table.size()) {
             (Some(size), _) => {
                 let [w, _] = outline::rail_widths(table);
                 mesh.lid(&rectangle(size, w), 0.0, (Surface::Cloth, look::CLOTH));
@@ -59,7 +64,7 @@ impl Mesh {
                 mesh.lid(&rectangle([0.0; 2], 1.0), 0.0, (Surface::EndlessCloth, look::CLOTH))
             }
         }
-        for obstacle in world.obstacles() {
+        for obstacle in world.obstacles().iter().filter(|own| Self::holds(own)) {
             let finish = (Surface::Plain, obstacle.color.unwrap_or(look::WALL));
             let thickness = obstacle.radius.max(0.08 * radius);
             let pieces = if obstacle.radius > 0.0 { 16 } else { 2 };

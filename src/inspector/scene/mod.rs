@@ -33,7 +33,7 @@ impl App {
         self.gpu.ground(&pen.painter, lens, snap);
         overlays::beneath(&pen, snap, &self.wants, self.mode != Mode::Play);
         specks::draw(&pen, snap, &mut self.specks);
-        self.gpu.balls(&pen.painter, lens, snap.on_cloth());
+        self.gpu.balls(&pen.painter, lens, snap.world.space());
         overlays::over(&pen, snap, &self.wants);
         let taken = self.use_tools(&response, &pen, snap);
         self.steer(&response, &lens, snap, taken);

@@ -1,7 +1,8 @@
 //! All of the scene that is drawn with lines: beneath the balls, and over them.
 
-use eframe::egui::{Align2, Color32, FontId, Rect, Stroke, pos2, vec2};
+use eframe::egui::{Align2, Color32, FontId, Rect, Shape, Stroke, pos2, vec2};
 
+use super::mesh::Mesh;
 use super::pen::Pen;
 use crate::detect::grid::Layout;
 use crate::inspector::session::snapshot::{Body, Snapshot, Workings};
@@ -10,8 +11,8 @@ use crate::inspector::theme::{self, rgb};
 use crate::math::boxes::Bounds;
 use crate::math::{Vec3, ZERO, level};
 use crate::model::{Ball, MotionState, Obstacle, Variables};
-use crate::render::outline;
 use crate::render::{Coloring, look};
+use crate::render::{outline, wire};
 
 /// The most arrows, labels, contacts or boxes of one kind in a frame.
 const MOST: usize = 4000;
@@ -30,6 +31,7 @@ fn faint(color: Color32, opacity: f32) -> Stroke {
     Stroke::new(1.0, color.gamma_multiply(opacity))
 }
 
+/// An obstacle that has points, as seen from above.
 pub fn obstacle(pen: &Pen, obstacle: &Obstacle, color: Color32) {
     let Some(&first) = obstacle.points.first() else { return };
     let width = pen.lens.size(level(first), 2.0 * obstacle.radius);
@@ -45,19 +47,24 @@ pub fn obstacle(pen: &Pen, obstacle: &Obstacle, color: Color32) {
 
 pub fn beneath(pen: &Pen, snap: &Snapshot, wants: &Wants, editing: bool) {
     let world = &snap.world;
-    if let Some([x, y]) = world.table().size().filter(|_| !snap.on_cloth()) {
-        let (corners, stroke) =
-            ([[0.0, 0.0], [x, 0.0], [x, y], [0.0, y]], Stroke::new(1.5, theme::WEAK));
-        pen.fill(&corners, rgb(look::PLANE));
-        match world.table().period() {
-            Some(_) => pen.dashes(corners.iter().cycle().take(5).copied().map(level), stroke),
-            None => pen.outline(&corners, true, stroke),
-        }
+    let (sketch, is_volume) = (&snap.sketch, world.space().is_volume());
+    let mut floor = pen.spots(sketch.floor.iter().copied());
+    floor.reverse();
+    pen.painter.add(Shape::convex_polygon(floor, rgb(look::PLANE), Stroke::NONE));
+    for (ends, is_walled) in &sketch.sides {
+        let (ends, stroke) = (ends.iter().copied(), Stroke::new(1.5, theme::WEAK));
+        if *is_walled { pen.line(ends, stroke) } else { pen.dashes(ends, stroke) }
     }
     for (place, zone) in world.zones().iter().enumerate() {
         let ((name, color), edge) = (look::of_effect(&zone.effect), outline::zone(&zone.shape));
-        pen.fill(&edge, rgb(color).gamma_multiply(0.14));
-        pen.outline(&edge, true, faint(rgb(color), 0.8));
+        if is_volume {
+            wire::zone(&zone.shape, &snap.scene)
+                .into_iter()
+                .for_each(|line| pen.line(line, faint(rgb(color), 0.8)));
+        } else {
+            pen.fill(&edge, rgb(color).gamma_multiply(0.14));
+            pen.outline(&edge, true, faint(rgb(color), 0.8));
+        }
         // Zones are often laid on one another, and their names must not be.
         let earlier = world.zones()[..place].iter().rev();
         let stacked =
@@ -67,18 +74,33 @@ pub fn beneath(pen: &Pen, snap: &Snapshot, wants: &Wants, editing: bool) {
     if editing || wants.shows(Overlay::Vectors) {
         formulas(pen, snap);
     }
-    for shape in world.obstacles().iter().filter(|_| !snap.on_cloth()) {
-        obstacle(pen, shape, rgb(shape.color.unwrap_or(look::WALL)));
+    for shape in
+        world.obstacles().iter().filter(|own| world.space().is_planar() && Mesh::holds(own))
+    {
+        obstacle(pen, shape, rgb(wire::color(shape)));
+    }
+    sketch.moved.iter().for_each(|shape| obstacle(pen, shape, rgb(wire::color(shape))));
+    for (line, color) in &sketch.wires {
+        pen.line(line.iter().copied(), Stroke::new(2.0, rgb(*color)));
     }
     grid(pen, snap);
     let workings = &snap.workings;
     workings.boxes.iter().for_each(|&bounds| pen.rectangle(bounds, faint(Color32::WHITE, 0.45)));
-    let large = |cell: &&Bounds| pen.lens.size(pen.lens.target, cell.high[0] - cell.low[0]) > 3.0;
-    for &cell in workings.cells.iter().filter(large).take(MOST) {
-        pen.rectangle(cell, faint(theme::GREEN, 0.45));
+    let large =
+        |cell: &&Bounds<3>| pen.lens.size(pen.lens.target, cell.high[0] - cell.low[0]) > 3.0;
+    for &cell @ Bounds { low, high } in workings.cells.iter().filter(large).take(MOST) {
+        match is_volume {
+            true => wire::zone(&crate::Shape::Box { low, high }, &cell)
+                .into_iter()
+                .for_each(|line| pen.line(line, faint(theme::GREEN, 0.25))),
+            false => pen.rectangle(cell.along(), faint(theme::GREEN, 0.45)),
+        }
     }
     for edge in world.obstacles.edges.iter().take(MOST).filter(|_| wants.shows(Overlay::HitBoxes)) {
-        pen.rectangle(edge.bounds(), Stroke::new(1.0, theme::AMBER));
+        edge.solid
+            .bounds()
+            .into_iter()
+            .for_each(|bounds| pen.rectangle(bounds, Stroke::new(1.0, theme::AMBER)));
     }
 
     let aiming = snap.forecast.is_some();

@@ -98,6 +98,11 @@ impl Cursor {
         self.ask(Simulation::command, Recording::command)
     }
 
+    /// What walls, heat and growth supplied in it.
+    pub fn supplies(&self) -> &[crate::model::Supply] {
+        self.ask(Simulation::supplies, Recording::supplies)
+    }
+
     /// The balls that the event just passed put on new segments.
     pub fn started(&self) -> impl Iterator<Item = u32> {
         let live = self.simulation().into_iter().flat_map(|sim| sim.started().iter().copied());
@@ -109,7 +114,11 @@ impl Cursor {
         self.ask(Auditor::new, |tape| {
             let auditor =
                 Auditor::start(tape.stored_world(), tape.time(), tape.balls(), tape.segments());
-            auditor.after(tape.events(), tape.occupied(), tape.snapped())
+            auditor.driven(tape.drives(), tape.running()).after(
+                tape.events(),
+                tape.occupied(),
+                tape.snapped(),
+            )
         })
     }
 

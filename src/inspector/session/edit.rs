@@ -39,7 +39,7 @@ impl Edit {
         Self::world(label, |world| {
             let mut list = world.obstacles().to_vec();
             change(&mut list);
-            world.obstacles = Obstacles::new(list, None).into();
+            world.obstacles = Obstacles::new(list, &world.table).into();
         })
     }
 
@@ -91,7 +91,7 @@ fn subject(command: &Command) -> Option<&str> {
         | Command::Move { ball, .. }
         | Command::Remove { ball } => Some(ball),
         Command::Set { ball, .. } => ball.as_deref(),
-        Command::Add { .. } => None,
+        Command::Add { .. } | Command::MoveWall { .. } => None,
     }
 }
 
@@ -159,12 +159,14 @@ fn fold(world: &mut World, command: Command) {
             let gone = index_of(world, &ball);
             keep_balls(world, |index| Some(index) != gone);
         }
+        Command::MoveWall { .. } => Arc::make_mut(&mut world.commands).insert(0, (0.0, command)),
         Command::Set { ball: None, parameter, value } => {
             set_physics(world, |physics| parameter.set(physics, value));
         }
         Command::Set { ball: Some(id), parameter, value } => {
             with_ball(world, &id, |ball, start| match parameter {
                 Parameter::Mass => ball.mass = value,
+                Parameter::Growth => ball.growth = value,
                 Parameter::Radius => {
                     start.position.z = value + (start.position.z - ball.radius);
                     ball.radius = value;

@@ -1,7 +1,7 @@
 //! The polynomial whose root timed a contact, worked out again from the segments before it.
 
 use crate::math::{UP, Vec3, flat};
-use crate::model::{Ball, Event, Partner, Segment, Solver, World};
+use crate::model::{Ball, Event, Partner, Round, Segment, Solid, Solver, World};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gap {
@@ -19,13 +19,16 @@ pub struct Gap {
 
 impl Gap {
     /// `before` gives the segment that a ball was on until the event. A contact that a shared impact
-    /// reached across a gap was timed by another, and has none.
+    /// reached across a gap was timed by another, and has none. Nor has one of a growing ball or a moving wall.
     pub fn of(
         event: &Event,
         world: &World,
         balls: &[Ball],
         before: impl Fn(usize) -> Option<Segment>,
     ) -> Option<Self> {
+        if event.balls().any(|ball| balls[ball].growth != 0.0) {
+            return None;
+        }
         let gap = Self::between(event, world, balls, before)?;
         // A squared distance changes by twice the distance for each unit of gap.
         let span = event.balls().map(|ball| balls[ball].radius).sum::<f64>();
@@ -86,11 +89,39 @@ impl Gap {
                 }
             }
             Partner::Edge(edge) => {
-                let edge = world.obstacles.edges.get(edge as usize)?;
-                let (distance, normal) = edge.distance(at);
-                match edge.ends.into_iter().find(|&end| is_along(end, normal)) {
-                    Some(end) => round(path, end, edge.radius + radius),
-                    None => plane((distance, normal)),
+                let solid = world
+                    .obstacles
+                    .edges
+                    .get(edge as usize)
+                    .filter(|edge| edge.drive.is_none())?
+                    .solid;
+                let (distance, normal) = solid.distance(at);
+                let about = |own: Round, sign: f64| {
+                    let [position, velocity, acceleration] =
+                        [path.position - own.centre, path.velocity, path.acceleration]
+                            .map(|part| own.across(part));
+                    let gap = Self::from_point(
+                        &Segment { position, velocity, acceleration, ..path },
+                        own.radius + sign * radius,
+                        event.time,
+                        radius,
+                    );
+                    Self { coefficients: gap.coefficients.map(|own| sign * own), ..gap }
+                };
+                match solid {
+                    Solid::Capsule { ends, radius: own } => {
+                        match ends.into_iter().find(|&end| is_along(end, normal)) {
+                            Some(end) => round(path, end, own + radius),
+                            None => plane((distance, normal)),
+                        }
+                    }
+                    Solid::HalfSpace { .. } => plane((distance, normal)),
+                    Solid::Ball(own) => about(own, 1.0),
+                    Solid::Hollow(own) => about(own, -1.0),
+                    Solid::Arc(bow) if bow.faces(at) => {
+                        about(bow.circle, bow.circle.beyond(at).0.signum())
+                    }
+                    Solid::Arc(_) => round(path, flat(at) - normal * distance, radius),
                 }
             }
             _ => return None,

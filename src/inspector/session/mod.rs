@@ -11,6 +11,7 @@ mod journal;
 mod moving;
 pub mod overview;
 mod run;
+mod sketch;
 pub mod snapshot;
 pub mod worker;
 

@@ -92,7 +92,7 @@ impl Overview {
         (self.events, self.time, self.last) = (cursor.events(), event.time, Some(*event));
         if let Some(auditor) = &mut self.auditor {
             let started = cursor.started().map(|ball| (ball, cursor.segments().of(ball as usize)));
-            auditor.feed(event, started, cursor.balls(), cursor.command());
+            auditor.feed(event, started, cursor.balls(), (cursor.command(), cursor.supplies()));
         }
         if let Some(Partner::Bond(bond)) = event.partner {
             self.snapped.push((self.events, bond));

@@ -9,7 +9,6 @@ use super::edit::{self, Change};
 use super::journal::Journal;
 use super::overview::Overview;
 use crate::engine::Simulation;
-use crate::math::boxes::Bounds;
 use crate::model::{Command, Error, Event, Physics, World};
 use crate::record::{Point, Recording, Timeline};
 
@@ -172,11 +171,11 @@ impl Run {
         past.any(|(_, snapped)| *snapped as usize == bond)
     }
 
-    /// A world that begins as this one is now.
+    /// A world that begins as this one is now. One with walls that can move begins as it always did.
     pub fn present(&self) -> World {
         let (cursor, time) = (&self.playhead, self.playhead.time());
         let mut world = cursor.world().clone();
-        if time == 0.0 {
+        if time == 0.0 || !world.obstacles.movable.is_empty() {
             return world;
         }
         let start = |segment: &crate::model::Segment| {
@@ -185,7 +184,13 @@ impl Run {
             motion
         };
         world.starts = cursor.segments().iter().map(|segment| start(&segment)).collect();
-        (world.balls, world.physics) = (cursor.balls().to_vec().into(), self.physics().into());
+        let grown = |(ball, segment): (&crate::Ball, crate::Segment)| crate::Ball {
+            radius: ball.radius_after(time - segment.start),
+            ..ball.clone()
+        };
+        let balls: Vec<_> =
+            cursor.balls().iter().zip(cursor.segments().iter()).map(grown).collect();
+        (world.balls, world.physics) = (balls.into(), self.physics().into());
         let later = world.commands.iter().filter(|(at, _)| *at > time);
         world.commands =
             Arc::new(later.map(|(at, command)| (at - time, command.clone())).collect());
@@ -285,7 +290,7 @@ fn pace(cursor: &Cursor) -> f64 {
     let world = cursor.world();
     let recorded = cursor.recording().map(|tape| tape.time_range().end() - cursor.time());
     let span = recorded.or(world.until()).unwrap_or_else(|| {
-        let region = Bounds::of_scene(world, cursor.view());
+        let region = crate::render::region::of_scene(world, cursor.view());
         let fastest = cursor.view().in_play().map(|(_, s)| s.velocity.norm()).fold(0.0, f64::max);
         10.0 * region.centre_and_size().1[0] / fastest
     });

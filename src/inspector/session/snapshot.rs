@@ -6,6 +6,7 @@ use super::forecast::{self, Forecast, Question};
 pub use super::forecast::{Ghost, Path};
 use super::gap::Gap;
 use super::overview::sample;
+use super::sketch::Sketch;
 use super::{DROP, Overlay, Session, Tab};
 use crate::audit::Finding;
 use crate::detect::grid::Layout;
@@ -17,7 +18,7 @@ use crate::model::{
     Ball, Counts, Event, EventKind, Motion, MotionState, Partner, Physics, Segment, World,
 };
 use crate::render::look::{Paint, Scale};
-use crate::render::outline;
+use crate::render::{outline, region};
 
 /// The events on each side of the playhead that a list shows.
 const MOST_ROWS: usize = 1000;
@@ -83,7 +84,7 @@ pub struct Workings {
     pub grid: Option<Layout>,
     /// What a world too small for a grid has instead: a box around each segment.
     pub boxes: Vec<Bounds>,
-    pub cells: Vec<Bounds>,
+    pub cells: Vec<Bounds<3>>,
 }
 
 pub struct Snapshot {
@@ -117,7 +118,10 @@ pub struct Snapshot {
     pub scale: Scale,
     pub centre_of_mass: Vec3,
     /// What a view should hold.
+    pub scene: Bounds<3>,
+    /// The same as seen from above.
     pub region: Bounds,
+    pub sketch: Sketch,
     /// The bonds that are whole: their balls, and their ends.
     pub bonds: Vec<(crate::model::Bond, [Vec3; 2])>,
     pub marks: Vec<(f64, EventKind)>,
@@ -209,6 +213,7 @@ impl Session {
             }
         };
         let scale = Scale::new(wants.coloring, state);
+        let scene = region::of_scene(world, state);
         let mass: f64 = state.in_play().map(|(ball, _)| ball.mass).sum();
         let moments =
             state.in_play().map(|(ball, s)| state.space.wrap(s.position_at(time)) * ball.mass);
@@ -237,7 +242,9 @@ impl Session {
             bodies: self.bodies(&scale),
             scale,
             centre_of_mass: if mass > 0.0 { moments.sum::<Vec3>() / mass } else { ZERO },
-            region: Bounds::of_scene(world, state),
+            scene,
+            region: scene.along(),
+            sketch: Sketch::new(world, &state, &scene),
             bonds: whole.filter_map(|(_, b)| Some((*b, outline::bond(b, state)?))).collect(),
             marks: overview.marks.clone(),
             chosen: self.selected.map(|index| self.chosen(index)),
@@ -301,7 +308,11 @@ impl Session {
             Body {
                 index: index as u32,
                 position: cursor.world().space().wrap(position),
-                radius: ball.radius,
+                radius: if segment.state.in_play() {
+                    ball.radius_after(time - segment.start)
+                } else {
+                    ball.radius
+                },
                 velocity: velocity.cast().into(),
                 spin: spin.cast().into(),
                 turned: turned.unwrap_or([0.0, 0.0, 0.0, 1.0]),
@@ -403,7 +414,7 @@ impl Session {
                 .then(|| {
                     let position =
                         |ball| before(ball).map_or(ZERO, |segment| segment.position_at(event.time));
-                    Touch::of(&event, cursor.world(), cursor.balls(), position)
+                    Touch::of(&event, cursor.world(), &cursor.view(), position)
                 })
                 .flatten(),
             gap: Gap::of(&event, cursor.world(), cursor.balls(), before).filter(|_| touches),
@@ -417,7 +428,7 @@ impl Session {
         let region = |[low, high]: [[f64; 2]; 2]| Bounds { low, high };
         let Some(sim) = cursor.simulation() else { return workings };
         if self.wants.shows(Overlay::Quadtree) {
-            workings.cells = sim.tree_cells().into_iter().map(region).collect();
+            workings.cells = sim.tree_cells();
         }
         if self.wants.shows(Overlay::Grid) {
             (workings.grid, workings.boxes) = (sim.grid(), sim.boxes().map(region).collect());
@@ -433,7 +444,15 @@ impl Session {
                 Partner::Rail(rail) => {
                     world.table.rails[rail as usize].outline_distance(at).1 * radius
                 }
-                Partner::Edge(edge) => world.obstacles.edges[edge as usize].distance(at).1 * radius,
+                Partner::Edge(edge) => {
+                    let edge = &world.obstacles.edges[edge as usize];
+                    let offset = cursor.view().drives.offset_of(
+                        &world.obstacles,
+                        edge.obstacle as usize,
+                        time,
+                    );
+                    edge.solid.distance(at - offset).1 * radius
+                }
                 _ => ZERO,
             };
             workings.contacts.push((island, [at, at - apart]));

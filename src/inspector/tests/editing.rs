@@ -209,6 +209,9 @@ fn every_built_in_scenario_can_be_edited_in_the_middle() {
             };
             match run.edited(Change::World(Box::new(|_| {}))) {
                 Ok(edited) if places(&edited) == places(&run) => {}
+                Ok(edited) if !run.playhead.world().obstacles.movable.is_empty() => {
+                    assert!(edited.playhead.world() == run.playhead.world(), "{name}")
+                }
                 Ok(_) => refusals.push(format!("{name}, event {events}: the balls have moved")),
                 Err(_) if places(&run).is_empty() => {}
                 Err(error) => refusals.push(format!("{name}, event {events}: {error}")),

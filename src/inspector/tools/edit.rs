@@ -11,7 +11,7 @@ use crate::inspector::session::edit::{Edit, index_of};
 use crate::inspector::session::snapshot::Snapshot;
 use crate::inspector::theme;
 use crate::math::{Vec3, flat, level, planar};
-use crate::model::{Bond, Command, Obstacle, Shape, World};
+use crate::model::{Bond, Command, Form, Obstacle, Shape, Solid, World};
 use crate::render::outline;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +57,7 @@ fn zone_handles(shape: &Shape) -> Vec<[f64; 2]> {
     match *shape {
         Shape::Circle { center: [x, y], radius } => vec![[x + radius, y]],
         Shape::Rect { .. } => outline::zone(shape),
+        Shape::Box { .. } | Shape::Sphere { .. } => Vec::new(),
     }
 }
 
@@ -64,6 +65,12 @@ fn moved_zone(shape: Shape, handle: Option<usize>, by: Vec3) -> Shape {
     let shifted = |point| planar(level(point) + by);
     match (shape, handle) {
         (Shape::Rect { low, high }, None) => Shape::Rect { low: shifted(low), high: shifted(high) },
+        (Shape::Box { low, high }, _) => {
+            Shape::Box { low: (by + Vec3::from(low)).into(), high: (by + Vec3::from(high)).into() }
+        }
+        (Shape::Sphere { center, radius }, _) => {
+            Shape::Sphere { center: (by + Vec3::from(center)).into(), radius }
+        }
         (Shape::Circle { center, radius }, None) => {
             Shape::Circle { center: shifted(center), radius }
         }
@@ -83,6 +90,11 @@ fn moved_obstacle(obstacle: &Obstacle, vertex: Option<usize>, by: Vec3) -> Obsta
     let points =
         moved.points.iter_mut().enumerate().filter(|(k, _)| vertex.is_none_or(|v| v == *k));
     points.for_each(|(_, point)| *point = planar(level(*point) + by));
+    if let Form::Sphere(center) | Form::Cylinder { center, .. } | Form::Plane { center, .. } =
+        &mut moved.form
+    {
+        *center += by;
+    }
     moved
 }
 
@@ -125,18 +137,22 @@ impl App {
         let handle = |target: Target, points: &[[f64; 2]]| {
             Some(Part::Of(target, Some(points.iter().position(|&point| near(level(point)))?)))
         };
-        let touches = |ends: [Vec3; 2], radius| {
-            let edge = crate::model::Edge { ends: ends.map(flat), radius, obstacle: 0 };
-            edge.distance(point).0 < reach
+        let touches = |ends: [Vec3; 2]| {
+            Solid::Capsule { ends: ends.map(flat), radius: 0.0 }.distance(point).0 < reach
         };
 
         let on_bond = |(_, ends): &&(Bond, [Vec3; 2])| {
-            touches(ends.map(|end| end + point - lens.ground(spot, end.z).unwrap_or(point)), 0.0)
+            touches(ends.map(|end| end + point - lens.ground(spot, end.z).unwrap_or(point)))
         };
         let vertices = obstacles.clone().map(|(it, shape)| handle(it, &shape.points));
         let corners = zones.clone().map(|(it, shape)| handle(it, &zone_handles(shape)));
         let bonds = snap.bonds.iter().filter(on_bond).map(|(b, _)| Target::Bond(bond_ids(snap, b)));
-        let edges = obstacles.clone().filter(|(_, s)| s.ends().any(|ends| touches(ends, s.radius)));
+        let edges = obstacles.clone().filter(|(_, s)| {
+            s.solids(snap.world.table()).iter().any(|solid| match solid {
+                Solid::Capsule { .. } => solid.distance(point).0 < reach,
+                _ => solid.distance(point).0.abs() < reach,
+            })
+        });
         let zones = zones.filter(|(_, shape)| shape.beyond(point) < reach).map(|(it, _)| it);
         let insides = obstacles.filter(|(_, shape)| encloses(shape, point)).map(|(it, _)| it);
         let wholes = bonds.chain(edges.map(|(it, _)| it)).chain(zones).chain(insides);
@@ -194,7 +210,7 @@ impl App {
         at: Option<Vec3>,
     ) {
         let (mut shape, Some(at)) = (snap.world.obstacles()[index].clone(), at) else { return };
-        let miss = |ends| crate::model::Edge { ends, radius: 0.0, obstacle: 0 }.distance(at).0;
+        let miss = |ends| Solid::Capsule { ends, radius: 0.0 }.distance(at).0;
         let nearest = shape.ends().map(miss).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
         match (vertex, nearest) {
             (Some(vertex), _) if shape.points.len() > 2 => _ = shape.points.remove(vertex),

@@ -52,6 +52,11 @@ pub fn effect(ui: &mut Ui, snap: &Snapshot, effect: &mut Effect) -> bool {
             Effect::Field { acceleration: [x, y] } => {
                 number(ui, "pull x", x, ANY, "m/s²") | number(ui, "pull y", y, ANY, "m/s²")
             }
+            Effect::SpatialField { acceleration: [x, y, z] } => {
+                number(ui, "pull x", x, ANY, "m/s²")
+                    | number(ui, "pull y", y, ANY, "m/s²")
+                    | number(ui, "pull z", z, ANY, "m/s²")
+            }
             Effect::Vortex { radial, tangential } => {
                 number(ui, "outwards", radial, ANY, "m/s²")
                     | number(ui, "around", tangential, ANY, "m/s²")

@@ -15,7 +15,7 @@ use crate::inspector::theme;
 use crate::inspector::widgets::{
     ANY, NOT_NEGATIVE, POSITIVE, ball_title, choice, color, hint, number, section, table,
 };
-use crate::model::{Ball, Bond, Command, Motion, Parameter, Table, TablePreset};
+use crate::model::{Ball, Bond, Command, Edges, Motion, Parameter, Table, TablePreset};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Border {
@@ -53,7 +53,9 @@ impl Border {
                 Table::regulation(preset, size, old.pocket_shapes())
             }
             (Self::Walls, _) => Table::plain(size),
-            (Self::Periodic, _) => Table::periodic(size),
+            (Self::Periodic, _) => {
+                Table::boxed(size, None, [Edges::Periodic, Edges::Periodic, Edges::Open], &[])
+            }
             (Self::Open, _) => Table::open(),
             (Self::Pockets(preset), _) => Table::regulation(preset, size, preset.pockets()),
         }
@@ -198,8 +200,12 @@ fn world_form(ui: &mut Ui, snap: &Snapshot) -> Option<Edit> {
     let usable = BORDERS
         .into_iter()
         .filter(|(_, border)| snap.on_cloth() || !matches!(border, Border::Pockets(_)));
-    let border = choice(ui, "border", current.0, usable);
-    let resized = old.size().is_some()
+    // A box that is deep, or has sides of several kinds, is described in its file.
+    let is_usual = !snap.world.space().is_volume()
+        && (old.size().is_none() || old.period().is_some() || old.railed_size().is_some());
+    let border = is_usual.then(|| choice(ui, "border", current.0, usable)).flatten();
+    let resized = is_usual
+        && old.size().is_some()
         && (number(ui, "length", &mut size[0], POSITIVE, "m")
             | number(ui, "width", &mut size[1], POSITIVE, "m"));
     let (mut ends, mut until) =

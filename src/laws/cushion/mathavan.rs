@@ -202,7 +202,8 @@ mod tests {
             let (mut motion, nose) = (arriving(&mut random, 2.0), nose(0.3, 0.0));
             let ours =
                 rebound(1.0, &motion, nose, 0.9, Friction { nose: 0.2, cloth: 0.2 }).unwrap();
-            let contact = Impact { normal: nose.normal, restitution: 0.9, friction: 0.2 };
+            let contact =
+                Impact { normal: nose.normal, restitution: 0.9, friction: 0.2, e_tangential: 0.0 };
             against_fixed(&ball, &mut motion, &contact);
             assert!((ours.velocity - motion.velocity).norm() < 1e-4);
             assert!((ours.spin - motion.spin).norm() < 1e-4);

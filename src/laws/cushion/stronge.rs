@@ -25,7 +25,7 @@ pub const STIFFNESS_RATIO: f64 = SURFACE / (FREQUENCY * FREQUENCY);
 
 /// A ball of this `radius` rebounds from a compliant nose.
 pub fn rebound(radius: f64, motion: &mut Motion, contact: &Impact) {
-    let Impact { normal, restitution, friction } = *contact;
+    let Impact { normal, restitution, friction, .. } = *contact;
     let surface = motion.velocity - (motion.spin * radius).cross(&normal);
     let (closing, slip) = (-surface.dot(&normal), tangential(surface, normal));
     motion.velocity += normal * ((1.0 + restitution) * closing);

@@ -14,7 +14,7 @@ use super::physics::named;
 use super::{Ball, Dimension, Error};
 use crate::math::Vec3;
 
-/// A field given by two formulas, in SI units.
+/// A field given by a formula for each axis, in SI units.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct FormulaField {
@@ -22,19 +22,31 @@ pub struct FormulaField {
     pub x: Formula,
     /// Its component along y.
     pub y: Formula,
-    /// What the two values are.
+    /// Its component along z, in three dimensions.
+    pub z: Option<Formula>,
+    /// What the values are.
     pub acts: Acts,
 }
 
 impl FormulaField {
     /// Compiles the two components.
     pub fn new(acts: Acts, x: &str, y: &str) -> Result<Self, Error> {
-        Ok(Self { x: Formula::new(x)?, y: Formula::new(y)?, acts })
+        Ok(Self { x: Formula::new(x)?, y: Formula::new(y)?, z: None, acts })
+    }
+
+    /// The same field, with a component along z.
+    pub fn with_z(self, z: &str) -> Result<Self, Error> {
+        Ok(Self { z: Some(Formula::new(z)?), ..self })
+    }
+
+    /// Those along x, y and, if it has one, z.
+    pub(crate) fn components(&self) -> impl Iterator<Item = &Formula> {
+        [&self.x, &self.y].into_iter().chain(&self.z)
     }
 
     /// Whether it depends on a ball's velocity.
     pub(crate) fn reads_velocity(&self) -> bool {
-        self.x.reads_velocity() || self.y.reads_velocity()
+        self.components().any(Formula::reads_velocity)
     }
 }
 
@@ -55,9 +67,12 @@ named! {
 pub struct Variables {
     pub x: f64,
     pub y: f64,
+    /// Zero, like `vz`, unless the space is a volume.
+    pub z: f64,
     pub t: f64,
     pub vx: f64,
     pub vy: f64,
+    pub vz: f64,
     /// The value of each of [`Ball::PROPERTIES`].
     pub properties: [f64; Ball::PROPERTIES.len()],
 }
@@ -66,7 +81,9 @@ impl Variables {
     /// Those of `ball` at time `t`.
     pub fn of(ball: &Ball, position: Vec3, velocity: Vec3, t: f64) -> Self {
         let (x, y, vx, vy) = (position.x, position.y, velocity.x, velocity.y);
-        Self { x, y, t, vx, vy, properties: ball.properties() }
+        let (z, vz) =
+            if ball.physics.motion_model.floats() { (position.z, velocity.z) } else { (0.0, 0.0) };
+        Self { x, y, z, t, vx, vy, vz, properties: ball.properties() }
     }
 }
 
@@ -154,7 +171,7 @@ impl Formula {
         self.reads.time
     }
 
-    /// Whether `vx`, `vy` or `speed` appears in it.
+    /// Whether `vx`, `vy`, `vz` or `speed` appears in it.
     pub(crate) fn reads_velocity(&self) -> bool {
         self.reads.velocity
     }
@@ -170,9 +187,10 @@ impl Formula {
         run(&self.ops, variables)
     }
 
-    /// Whether `name` is that of a variable or a function, and so not free for a constant.
+    /// Whether `name` is that of a variable or a function, and so not free for a constant. Stored scenarios
+    /// have constants with the names of three variables, which they then hide.
     pub(crate) fn reserves(name: &str) -> bool {
-        names::variables().any(|known| known.name == name)
+        names::variables().any(|known| known.name == name && !["z", "vz", "growth"].contains(&name))
             || names::find(names::FUNCTIONS, name).is_some()
     }
 

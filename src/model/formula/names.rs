@@ -24,14 +24,16 @@ const fn operand(name: &'static str, dimension: D, op: Op) -> Operand {
     Operand { name, dimension, op }
 }
 
-const MOTION: [Operand; 7] = [
+const MOTION: [Operand; 9] = [
     operand("x", D::LENGTH, Read(|v| v.x)),
     operand("y", D::LENGTH, Read(|v| v.y)),
-    operand("r", D::LENGTH, Read(|v| libm::hypot(v.x, v.y))),
+    operand("z", D::LENGTH, Read(|v| v.z)),
+    operand("r", D::LENGTH, Read(|v| libm::hypot(libm::hypot(v.x, v.y), v.z))),
     operand("t", D::TIME, Read(|v| v.t)),
     operand("vx", D::SPEED, Read(|v| v.vx)),
     operand("vy", D::SPEED, Read(|v| v.vy)),
-    operand("speed", D::SPEED, Read(|v| libm::hypot(v.vx, v.vy))),
+    operand("vz", D::SPEED, Read(|v| v.vz)),
+    operand("speed", D::SPEED, Read(|v| libm::hypot(libm::hypot(v.vx, v.vy), v.vz))),
 ];
 
 /// The physical constants are from CODATA 2022.
@@ -43,7 +45,7 @@ const CONSTANTS: [Operand; 12] = [
     operand("G", D::GRAVITY, Number(PairForce::GRAVITY)),
     operand("k_e", D::COULOMB, Number(PairForce::COULOMB)),
     operand("k_m", D::MAGNETIC, Number(PairForce::MAGNETIC)),
-    operand("k_B", D::HEAT_CAPACITY, Number(1.380_649e-23)),
+    operand("k_B", D::HEAT_CAPACITY, Number(crate::model::Thermostat::BOLTZMANN)),
     operand("sigma", D::RADIANCE, Number(Thermal::SIGMA)),
     operand("c", D::SPEED, Number(Field::LIGHT_SPEED)),
     operand("g", D::ACCELERATION, Number(9.806_65)),

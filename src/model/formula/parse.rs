@@ -201,7 +201,7 @@ impl<'a> Parser<'a> {
             return self.call(name, function);
         } else {
             self.reads.time |= name == "t";
-            self.reads.velocity |= matches!(name, "vx" | "vy" | "speed");
+            self.reads.velocity |= matches!(name, "vx" | "vy" | "vz" | "speed");
             self.value(name)?
         };
         self.at += digits.len() + name.len();

@@ -38,6 +38,8 @@ pub(super) fn of(ops: &[Op], from: &Variables, to: &Variables) -> Interval {
         y: pick(from.y, to.y),
         vx: pick(from.vx, to.vx),
         vy: pick(from.vy, to.vy),
+        z: pick(from.z, to.z),
+        vz: pick(from.vz, to.vz),
         ..*from
     };
     // `r` and `speed` have their extremes at the points nearest to zero and farthest from it.

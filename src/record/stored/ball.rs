@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::mirror::{Stored, mirror};
 use super::{Flaw, Read, Vector, encoded, named, number, numbers};
+use crate::model::key::{Declared, Json};
 use crate::model::{
     self, BallModel, CueModel, CushionModel, ImpactModel, MotionModel, Parameter, with_properties,
 };
@@ -25,14 +26,46 @@ pub(super) struct Physics {
     later_laws: Vec<Law>,
 }
 
-/// A kind of law that format 1 lacks, and the name of the one chosen.
+/// What format 1 lacks of a physics.
 #[derive(Serialize, Deserialize)]
 enum Law {
     Impact(String),
+    /// Any other key that is not as in the frictionless preset, by name.
+    Key(String, Value),
+}
+
+#[derive(Serialize, Deserialize)]
+enum Value {
+    Number(f64),
+    Switch(bool),
+    Name(String),
 }
 
 impl Physics {
+    /// The keys, beside parameters, that have a place of their own here.
+    const PLACED: [&str; 7] = [
+        "hop",
+        "collisions",
+        "motion_model",
+        "ball_model",
+        "cushion_model",
+        "cue_model",
+        "impact_model",
+    ];
+
     pub fn new(physics: &model::Physics) -> Self {
+        let pairs = physics.values().zip(model::Physics::ZERO_FRICTION.values());
+        let later = pairs.filter_map(|((key, value), (_, usual))| {
+            let is_placed =
+                Self::PLACED.contains(&key.name) || Parameter::from_name(key.name).is_some();
+            let value = match value {
+                _ if is_placed || value == usual => return None,
+                Json::Bool(switch) => Value::Switch(switch),
+                Json::String(name) => Value::Name(name),
+                other => Value::Number(other.as_f64()?),
+            };
+            Some(Law::Key(key.name.into(), value))
+        });
         Self {
             numbers: physics.numbers().map(|(key, value)| (key.name().into(), value)).collect(),
             hop: physics.hop,
@@ -41,7 +74,10 @@ impl Physics {
             ball_model: physics.ball_model.name().into(),
             cushion_model: physics.cushion_model.name().into(),
             cue_model: physics.cue_model.name().into(),
-            later_laws: vec![Law::Impact(physics.impact_model.name().into())],
+            later_laws: [Law::Impact(physics.impact_model.name().into())]
+                .into_iter()
+                .chain(later)
+                .collect(),
         }
     }
 
@@ -53,8 +89,16 @@ impl Physics {
         // A run of format 1 goes on under the impact model that its presets have today.
         let has_cloth = self.motion_model == MotionModel::Cloth.name() && physics.mu_sliding > 0.0;
         physics.impact_model = if has_cloth { ImpactModel::Hertz } else { ImpactModel::Rigid };
-        for Law::Impact(name) in &self.later_laws {
-            physics.impact_model = named(ImpactModel::from_name, name)?;
+        for law in self.later_laws {
+            let (name, value): (_, Json) = match law {
+                Law::Impact(law) => ("impact_model".into(), law.into()),
+                Law::Key(name, Value::Number(value)) => (name, number(value)?.into()),
+                Law::Key(name, Value::Switch(switch)) => (name, switch.into()),
+                Law::Key(name, Value::Name(law)) => (name, law.into()),
+            };
+            let unknown = Flaw::Newer(value.as_str().unwrap_or(&name).into());
+            let is_known = model::Physics::KEYS.iter().any(|key| key.name == name);
+            physics.set(&name, value).ok().filter(|()| is_known).ok_or(unknown)?;
         }
         Ok(model::Physics {
             hop: self.hop,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::ball::{Balls, Motion};
+use super::drive::WallMotion;
 use super::mirror::{Stored, mirror};
 use super::{Read, Vector, named, number};
 use crate::model::{self, Parameter};
@@ -18,6 +19,7 @@ enum Variant {
     Move(String, Vector),
     Remove(String),
     Set(Option<String>, String, f64),
+    MoveWall(String, WallMotion),
 }
 
 impl Command {
@@ -34,6 +36,9 @@ impl Command {
             }
             model::Command::Move { ball, position } => Variant::Move(ball, position.into()),
             model::Command::Remove { ball } => Variant::Remove(ball),
+            model::Command::MoveWall { wall, motion } => {
+                Variant::MoveWall(wall, Stored::store(&motion))
+            }
             model::Command::Set { ball, parameter, value } => {
                 Variant::Set(ball, parameter.name().into(), value)
             }
@@ -56,6 +61,9 @@ impl Command {
                 model::Command::Move { ball, position: position.read()? }
             }
             Variant::Remove(ball) => model::Command::Remove { ball },
+            Variant::MoveWall(wall, motion) => {
+                model::Command::MoveWall { wall, motion: motion.load()? }
+            }
             Variant::Set(ball, name, value) => {
                 model::Command::Set { ball, parameter: named(Parameter::from_name, &name)?, value }
             }

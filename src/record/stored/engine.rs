@@ -79,6 +79,8 @@ pub(in crate::record) struct Engine {
     command: Option<Command>,
     refusal: Option<String>,
     ticker: engine::Ticker,
+    works: engine::Works,
+    supplies: Vec<model::Supply>,
 }
 
 impl Engine {
@@ -100,7 +102,10 @@ impl Engine {
             command,
             refusal,
             ticker,
+            works,
+            supplies,
             occupied: _,
+            drives: _,
         } = sim.save();
         let window = |engine::Window { ball, partner, end, last, impacts }| {
             (ball, Partner::new(Some(partner)), end, last, impacts)
@@ -117,6 +122,8 @@ impl Engine {
             command: command.as_ref().map(Command::new),
             refusal,
             ticker,
+            works,
+            supplies,
         })
     }
 
@@ -170,6 +177,9 @@ impl Engine {
             command: self.command.map(Command::read).transpose()?,
             refusal: self.refusal,
             ticker: self.ticker,
+            works: self.works,
+            supplies: self.supplies,
+            drives: frame.ties.drives.clone(),
             occupied: frame.ties.occupied.iter().copied().collect(),
         })
     }

@@ -80,7 +80,7 @@ macro_rules! stored {
 stored! {
     <> bool => bool, |flag| *flag, |flag| Ok(flag);
     <> u32 => u32, |count| *count, |count| Ok(count);
-    <> [u8; 3] => [u8; 3], |color| *color, |color| Ok(color);
+    <> u8 => u8, |byte| *byte, |byte| Ok(byte);
     <> f64 => f64, |value| *value, |value| number(value);
     <> Vector => Vec3, |vector| (*vector).into(), |vector| vector.read();
     <S: M> Option<S> => Option<M>,
@@ -92,6 +92,9 @@ stored! {
     <S: M> [S; 2] => [M; 2],
         |pair| pair.each_ref().map(S::store),
         |[a, b]| Ok([a.load()?, b.load()?]);
+    <S: M> [S; 3] => [M; 3],
+        |three| three.each_ref().map(S::store),
+        |[a, b, c]| Ok([a.load()?, b.load()?, c.load()?]);
     <S: M, T: N> (S, T) => (M, N),
         |(a, b)| (S::store(a), T::store(b)),
         |(a, b)| Ok((a.load()?, b.load()?));

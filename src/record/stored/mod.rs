@@ -6,10 +6,12 @@
 
 mod ball;
 mod command;
+mod drive;
 mod engine;
 mod event;
 mod legend;
 mod mirror;
+mod obstacle;
 mod parts;
 mod run;
 mod world;

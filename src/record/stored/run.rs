@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::ball::Balls;
+use super::drive::{Drive, Supply};
 use super::event::{Event, Segment};
+use super::mirror::Stored;
 use super::{Codes, Command, Engine, Read, Scheduled, number};
 use crate::engine::Simulation;
 use crate::model::{self, Counts, EventKind};
@@ -48,11 +50,15 @@ enum Effect {
     /// One for each ball that is started.
     Temperatures(Vec<f64>),
     Fragments(Changes),
+    /// The radius and the growth of each ball that is started. From format 2, like those below.
+    Sizes(Vec<[f64; 2]>),
+    Supplies(Vec<Supply>),
+    Drives(Vec<Drive>),
 }
 
 impl Entry {
     pub fn new(
-        frame::Entry { event, started, cause, temperatures, fragments }: &frame::Entry,
+        frame::Entry { event, started, cause, temperatures, fragments, driving }: &frame::Entry,
     ) -> Self {
         let cause = cause.as_deref().map(|frame::Cause { command, live, refusal, balls }| Cause {
             command: Command::new(command),
@@ -68,6 +74,12 @@ impl Entry {
             effects.push(Effect::Fragments(Changes::new(
                 fragments.iter().map(|(index, ball)| (*index, ball)),
             )));
+        }
+        if let Some(frame::Driving { sizes, supplies, drives }) = driving.as_deref() {
+            effects.extend((!sizes.is_empty()).then(|| Effect::Sizes(sizes.clone())));
+            effects
+                .extend((!supplies.is_empty()).then(|| Effect::Supplies(Stored::store(supplies))));
+            effects.extend(drives.as_ref().map(|drives| Effect::Drives(Stored::store(&drives.0))));
         }
         Self {
             event: Event::new(event),
@@ -96,15 +108,30 @@ impl Entry {
             }))
         });
         let (mut temperatures, mut fragments) = (Vec::new(), Vec::new());
+        let mut driving: Option<Box<frame::Driving>> = None;
         for effect in self.effects {
             match effect {
                 Effect::Temperatures(list) => {
                     temperatures = list.into_iter().map(number).collect::<Read<_>>()?
                 }
                 Effect::Fragments(balls) => fragments = balls.read()?,
+                Effect::Sizes(sizes) => driving.get_or_insert_default().sizes = sizes.load()?,
+                Effect::Supplies(supplies) => {
+                    driving.get_or_insert_default().supplies = supplies.load()?
+                }
+                Effect::Drives(drives) => {
+                    driving.get_or_insert_default().drives = Some(model::Drives(drives.load()?))
+                }
             }
         }
-        Ok(frame::Entry { event, started, cause: cause.transpose()?, temperatures, fragments })
+        Ok(frame::Entry {
+            event,
+            started,
+            cause: cause.transpose()?,
+            temperatures,
+            fragments,
+            driving,
+        })
     }
 }
 
@@ -136,6 +163,10 @@ enum Tie {
     /// Each ball with each zone that it is in.
     Occupied(Vec<(u32, u32)>),
     Snapped(Vec<u32>),
+    /// From format 2, like that below.
+    Drives(Vec<Drive>),
+    /// Each supply that is under way, after the time at which it began.
+    Running(Vec<(f64, Supply)>),
 }
 
 impl Checkpoint {
@@ -144,10 +175,13 @@ impl Checkpoint {
         let changed = (0..).zip(sim.balls()).filter(|&(index, ball)| {
             sim.world().balls.get(index as usize).is_none_or(|first| !frame::same_ball(first, ball))
         });
-        let Ties { occupied, snapped } = Ties::of(sim);
+        let Ties { occupied, snapped, drives, running } = Ties::of(sim);
+        let running: Vec<_> = running.begun().collect();
         let ties = [
             (!occupied.is_empty()).then(|| Tie::Occupied(occupied.into_iter().collect())),
             (!snapped.is_empty()).then_some(Tie::Snapped(snapped)),
+            (!drives.0.is_empty()).then(|| Tie::Drives(Stored::store(&drives.0))),
+            (!running.is_empty()).then(|| Tie::Running(Stored::store(&running))),
         ];
         Self {
             counts: counts.filter(|&(_, count)| count > 0).collect(),
@@ -173,10 +207,20 @@ impl Checkpoint {
         let mut ties = Ties::default();
         for tie in self.ties {
             match tie {
+                Tie::Drives(drives) => ties.drives.0 = drives.load()?,
+                Tie::Running(supplies) => {
+                    for each in supplies {
+                        let (since, supply) = each.load()?;
+                        ties.running.begin(supply, since);
+                    }
+                }
                 Tie::Occupied(pairs) => ties.occupied = pairs.into_iter().collect(),
                 Tie::Snapped(bonds) if bonds.is_sorted_by(|a, b| a < b) => ties.snapped = bonds,
                 Tie::Snapped(_) => return Err("its snapped bonds are out of order".into()),
             }
+        }
+        if !ties.drives.suit(&world.obstacles, at.time) {
+            return Err("its moving walls are not those of its world".into());
         }
         let mut frame = Frame { at, counts, balls, segments, ties, ahead: self.ahead };
         frame.change_balls(&self.balls.read()?)?;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::ball::{Balls, Motion, Physics};
 use super::legend::Legend;
 use super::mirror::{Stored, mirror};
-use super::parts::Part;
+use super::parts::{Part, Walls};
 use super::{Codes, Read, Scheduled, Vector, named, number};
 use crate::engine::{PHYSICS_REVISION, Simulation};
 use crate::model::{self, Profile, TablePreset};
@@ -118,7 +118,9 @@ impl World {
             until: self.until.map(number).transpose()?,
             seed: self.seed,
         };
-        self.parts.into_iter().try_for_each(|part| part.add_to(&mut world))?;
+        let mut walls = Walls::default();
+        self.parts.into_iter().try_for_each(|part| part.add_to(&mut world, &mut walls))?;
+        walls.add_to(&mut world)?;
         if world.table.preset.is_none() && !world.table.pockets.is_empty() {
             name_format_1_table(Arc::make_mut(&mut world.table));
         }
@@ -155,22 +157,29 @@ struct Table {
 
 impl Table {
     fn new(table: &model::Table) -> Self {
-        // The last three are stored as parts.
-        let model::Table { size, rails, pockets, rail_width, periodic: _, preset: _, shapes: _ } =
-            table;
+        // The rest is stored as parts, or follows from them.
+        let model::Table {
+            size,
+            rails,
+            pockets,
+            rail_width,
+            depth: _,
+            edges: _,
+            enclosure: _,
+            preset: _,
+            shapes: _,
+        } = table;
         let (rails, pockets) = (Stored::store(rails), Stored::store(pockets));
         Self { size: *size, rails, pockets, rail_width: *rail_width }
     }
 
     fn read(self) -> Read<model::Table> {
+        let size: Option<[f64; 2]> = self.size.load()?;
         Ok(model::Table {
-            periodic: false,
-            preset: None,
-            shapes: None,
-            size: self.size.load()?,
             rails: self.rails.load()?,
             pockets: self.pockets.load()?,
             rail_width: number(self.rail_width)?,
+            ..size.map_or_else(model::Table::open, model::Table::plain)
         })
     }
 }

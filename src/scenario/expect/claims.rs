@@ -74,7 +74,7 @@ claims! {
         vz: TARGET, D::SPEED => Number(Component(Velocity, 2));
         /// The speed of the centre.
         speed: TARGET, D::SPEED => Number(Speed);
-        /// The distance of the centre from the origin, in the plane.
+        /// The distance of the centre from the origin: in the plane, or in simple3d in space.
         distance: TARGET, D::LENGTH => Number(Distance);
         /// The temperature of the ball.
         temperature: TARGET, D::TEMPERATURE => Number(Temperature);

@@ -1,8 +1,8 @@
 //! The numbers that expectations are about.
 
 use crate::engine::Simulation;
-use crate::math::{Vec3, ZERO, flat, max};
-use crate::model::{BallState, EventKind, named};
+use crate::math::{Vec3, ZERO, max};
+use crate::model::{BallState, EventKind, Space, named};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Vector {
@@ -53,7 +53,8 @@ impl Measure {
             Self::Component(Vector::Centre, axis) => mean(&|ball| ball.position[*axis]),
             Self::Spread => {
                 let centre = Vec3::from([0, 1, 2].map(|axis| mean(&|ball| ball.position[axis])));
-                mean(&|ball| flat(ball.position - centre).norm_squared()).sqrt()
+                mean(&|ball| sim.world().space().along_axes(ball.position - centre).norm_squared())
+                    .sqrt()
             }
             Self::MeanTemperature => mean(&|ball| ball.temperature),
             Self::Component(..)
@@ -64,13 +65,13 @@ impl Measure {
         })
     }
 
-    pub fn of_ball(&self, ball: &BallState, origin: Option<&BallState>) -> f64 {
+    pub fn of_ball(&self, ball: &BallState, origin: Option<&BallState>, space: Space) -> f64 {
         let relative =
             |vector: Vector| vector.of(ball) - origin.map_or(ZERO, |origin| vector.of(origin));
         match *self {
             Self::Component(vector, axis) => relative(vector)[axis],
             Self::Direction(vector) => libm::atan2(relative(vector).y, relative(vector).x),
-            Self::Distance => flat(relative(Vector::Position)).norm(),
+            Self::Distance => space.along_axes(relative(Vector::Position)).norm(),
             Self::Temperature => ball.temperature,
             _ => relative(Vector::Velocity).norm(),
         }
@@ -93,9 +94,9 @@ named! {
     Conserved {
         /// Of motion, spin and height, of the uniform field, pair forces, bonds and soft contacts, and heat.
         Energy = "energy",
-        /// In the plane.
+        /// In the plane, or in three dimensions.
         Momentum = "momentum",
-        /// About the vertical through the origin, spin included.
+        /// About the vertical through the origin, or in three dimensions about every axis. Spin is included.
         AngularMomentum = "angular_momentum",
         Mass = "mass",
         Charge = "charge",
@@ -123,11 +124,11 @@ impl Conserved {
             let motion = segment.at(sim.time());
             let part = match self {
                 Self::Energy => Vec3::x() * ball.energy(&motion),
-                Self::Momentum => flat(motion.velocity) * ball.mass,
+                Self::Momentum => sim.world().space().along_axes(motion.velocity) * ball.mass,
                 Self::AngularMomentum => {
-                    Vec3::x()
-                        * (ball.mass * motion.position.cross(&motion.velocity).z
-                            + ball.inertia() * motion.spin.z)
+                    let own = ball.mass * motion.position.cross(&motion.velocity)
+                        + ball.inertia() * motion.spin;
+                    if sim.world().space().is_volume() { own } else { Vec3::x() * own.z }
                 }
                 Self::Mass => Vec3::x() * ball.mass,
                 Self::Charge => Vec3::x() * ball.charge,

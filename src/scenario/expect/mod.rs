@@ -186,7 +186,8 @@ impl Expectation {
                     match measure.of_many(sim, in_play) {
                         Some(value) => Some(format!("{name} {}", miss(value)?)),
                         None => balls.find_map(|ball| {
-                            let miss = miss(measure.of_ball(&ball, origin.as_ref()))?;
+                            let miss =
+                                miss(measure.of_ball(&ball, origin.as_ref(), sim.world().space()))?;
                             Some(format!("{name} of ball {} {miss}", quoted(&ball.id)))
                         }),
                     }

@@ -1,7 +1,7 @@
 //! Lattices: those that a scenario asks for, and those that a dense gas starts from.
 
-use super::Room;
-use crate::math::min;
+use super::{Room, gas};
+use crate::math::{Vec3, min, padded};
 use crate::model::{declare, named};
 use crate::scenario::validate::{self, Fault};
 
@@ -10,46 +10,105 @@ named! {
     Pattern {
         Square = "square",
         Hexagonal = "hexagonal",
+        Cubic = "cubic",
+        Fcc = "fcc",
     }
 }
 
 declare! {
-    /// Rows of balls along x, numbered row by row from the lowest.
+    /// Rows of balls along x, numbered row by row from the lowest, and layer by layer.
     #[derive(Clone, Debug, Default)]
     pub struct Grid {
-        /// How many balls lie along x.
+        /// How many balls lie along x, or for fcc how many cells of four.
         pub columns: usize = required(),
-        /// How many rows there are. Left out: 1.
+        /// How many rows there are. Left out: 1, or as many as columns for cubic and fcc.
         pub rows: Option<usize>,
-        /// Hexagonal shifts every other row by half a place, and draws the rows together. Left out: square.
+        /// How many layers there are along z, for cubic and fcc. Left out: as many as columns.
+        pub layers: Option<usize>,
+        /// Hexagonal shifts every other row by half a place, and draws the rows together. Cubic and fcc are those of
+        /// simple3d. Left out: square.
         pub pattern: Option<Pattern>,
-        /// The distance between neighbouring centres. Left out: the largest balls touch.
+        /// The distance between neighbouring centres. Left out: the largest balls touch, but a cubic or an fcc lattice
+        /// fills the box if there is one.
         pub spacing: Option<f64> = positive(D::LENGTH),
+        /// The share of the lattice's room that the balls cover. Their radii are scaled to give it.
+        pub packing: Option<f64> = within(1e-50, 1.0, "positive, and between 0 and 1"),
         /// The first centre. Left out: the lattice is in the middle of the table, or about the origin.
-        pub origin: Option<[f64; 2]> = signed(D::LENGTH),
+        pub origin: Option<Vec<f64>> = signed(D::LENGTH),
     }
 }
 
+/// The sites of a cell of a face-centred cubic lattice, in its sides. The first alone is that of any other.
+const SITES: [[f64; 3]; 4] = [[0.0; 3], [0.5, 0.5, 0.0], [0.5, 0.0, 0.5], [0.0, 0.5, 0.5]];
+
 impl Grid {
+    fn is_solid(&self) -> bool {
+        matches!(self.pattern, Some(Pattern::Cubic | Pattern::Fcc))
+    }
+
+    /// The cells along each axis, and the sites in each.
+    fn cells(&self) -> ([usize; 3], usize) {
+        let usual = if self.is_solid() { self.columns } else { 1 };
+        let sites = if self.pattern == Some(Pattern::Fcc) { 4 } else { 1 };
+        ([self.columns, self.rows.unwrap_or(usual), self.layers.unwrap_or(usual)], sites)
+    }
+
+    pub fn count(&self) -> usize {
+        let (cells, sites) = self.cells();
+        cells.into_iter().fold(sites, usize::saturating_mul)
+    }
+
     pub(super) fn points(
         &self,
         room: &Room,
-        area: Option<[f64; 2]>,
-    ) -> Result<Vec<[f64; 2]>, Fault> {
+        area: Option<[f64; 3]>,
+        radii: &mut [f64],
+    ) -> Result<Vec<Vec3>, Fault> {
+        let (place, space) = (room.place, room.world.space());
+        if !space.is_volume()
+            && (self.is_solid() || self.origin.as_ref().is_some_and(|origin| origin.len() > 2))
+        {
+            return Err(place
+                .fault("pattern", "a lattice in three dimensions needs profile = \"simple3d\""));
+        }
+        if self.layers.is_some() && !self.is_solid() {
+            return Err(place.fault(
+                "layers",
+                "only a lattice whose pattern is \"cubic\" or \"fcc\" has layers",
+            ));
+        }
         let spacing = self.spacing.unwrap_or(2.0 * room.model.radius);
-        validate::positive("spacing", spacing, room.place)?;
-        let (columns, rows) = (self.columns, self.rows.unwrap_or(1));
-        let hexagonal = self.pattern == Some(Pattern::Hexagonal);
-        let shift = if hexagonal && rows > 1 { 0.5 } else { 0.0 };
-        let pitch = [spacing, if hexagonal { spacing * 0.75f64.sqrt() } else { spacing }];
-        let span = [columns as f64 - 1.0 + shift, rows as f64 - 1.0];
-        let table = area.unwrap_or_default();
-        let [x, y] = self.origin.unwrap_or([0, 1].map(|k| 0.5 * (table[k] - span[k] * pitch[k])));
-        let point = |site: usize| {
-            let (column, row) = (site % columns, site / columns);
-            [x + (column as f64 + shift * (row % 2) as f64) * pitch[0], y + row as f64 * pitch[1]]
+        let (cells @ [columns, rows, _], sites) = self.cells();
+        let (counts, hexagonal) =
+            (Vec3::from(cells.map(|count| count as f64)), self.pattern == Some(Pattern::Hexagonal));
+        let pitch = match area.filter(|_| self.is_solid() && self.spacing.is_none()) {
+            Some(size) => Vec3::from(size).component_div(&counts),
+            None => {
+                validate::positive("spacing", spacing, place)?;
+                let side = if sites == 4 { spacing * std::f64::consts::SQRT_2 } else { spacing };
+                Vec3::new(side, if hexagonal { spacing * 0.75f64.sqrt() } else { side }, side)
+            }
         };
-        Ok((0..columns * rows).map(point).collect())
+        if let Some(wanted) = self.packing {
+            let (size, axes) = (pitch.component_mul(&counts), if self.is_solid() { 3 } else { 2 });
+            let factor = wanted / gas::packing(radii, &size.as_slice()[..axes]);
+            gas::pack(radii, factor, axes).map_err(|why| place.fault("packing", why))?;
+        }
+        let shift = if hexagonal && rows > 1 { 0.5 } else { 0.0 };
+        let span =
+            counts.add_scalar(if sites == 4 { -0.5 } else { -1.0 }) + Vec3::new(shift, 0.0, 0.0);
+        let middle = (Vec3::from(area.unwrap_or_default()) - span.component_mul(&pitch)) * 0.5;
+        let origin = self.origin.as_deref().map_or(middle, padded);
+        let point = |number: usize| {
+            let (cell, site) = (number / sites, Vec3::from(SITES[number % sites]));
+            let (column, row, layer) =
+                (cell % columns, cell / columns % rows, cell / columns / rows);
+            origin
+                + (Vec3::new(column as f64 + shift * (row % 2) as f64, row as f64, layer as f64)
+                    + site)
+                    .component_mul(&pitch)
+        };
+        Ok((0..self.count()).map(point).collect())
     }
 }
 

@@ -17,12 +17,15 @@ pub use orbits::{Orbits, Profile as Spread};
 use super::ball::{Defaults, Own};
 use super::listing::Row;
 use super::neighbours::Neighbours;
-use super::placement;
 use super::validate::{self, Fault, Place};
+use super::{placement, scales};
 use crate::math::random::Random;
 use crate::math::{Vec3, ZERO, max, min};
 use crate::model::key::Declared;
 use crate::model::{Ball, Motion, Roster, World, declare};
+
+/// In the radius that stands for a point's, how far from a wall one is put. That is twice the clearance that it needs.
+const POINT_MARGIN: f64 = 2e-3;
 
 declare! {
     /// One `[[fill]]` entry.
@@ -31,7 +34,7 @@ declare! {
         /// The balls are name-1, name-2 and so on. Left out: the kind.
         pub name: String,
         /// The radius of each ball: fixed, or seeded evenly from `[least, most]`.
-        pub radius: Option<[f64; 2]> = positive(D::LENGTH).written(Kind::Interval),
+        pub radius: Option<[f64; 2]> = amount(D::LENGTH).written(Kind::Interval),
         /// The mass of all the balls together, to which each is scaled.
         pub total_mass: Option<f64> = positive(D::MASS).excludes("mass"),
         /// The exact root-mean-square speed of their random motion, which has Maxwell's distribution.
@@ -82,7 +85,7 @@ impl Fill {
         self,
         (world, others, roster): (&mut World, &mut Neighbours, &mut Roster),
         defaults: &Defaults,
-        area: Option<[f64; 2]>,
+        area: Option<[f64; 3]>,
         index: usize,
         first: usize,
     ) -> Result<(), Fault> {
@@ -99,26 +102,33 @@ impl Fill {
             }
         }
         others.catch_up(world);
-        let room = Room { world, others, model: &model, place };
+        let margin =
+            if radii.contains(&0.0) { POINT_MARGIN * scales::point_radius(world) } else { 0.0 };
+        let room = Room { world, others, model: &model, place, margin };
         let orbits = match &self.layout {
             Layout::Orbits(orbits) => Some((orbits, orbits.hub(&room, roster)?)),
             _ => None,
         };
         let points = match &self.layout {
             Layout::Gas(region) => region.points(&room, area, &mut radii, &mut random)?,
-            Layout::Lattice(grid) => grid.points(&room, area)?,
+            Layout::Lattice(grid) => grid.points(&room, area, &mut radii)?,
             Layout::Orbits(_) | Layout::Listed(_) => orbits
                 .map_or(Ok(Vec::new()), |(orbits, hub)| {
                     orbits.points(&room, hub, &radii, &mut random)
                 })?,
         };
 
+        let (largest, space) = (radii.iter().copied().fold(0.0, max), world.space());
+        let is_volume = space.is_volume();
         let name = |number: usize| ecow::eco_format!("{}-{}", self.name, first + number);
-        let placed = points.into_iter().zip(radii).enumerate().map(|(number, ([x, y], radius))| {
-            let mass = self.own.mass(radius, defaults);
+        let placed = points.into_iter().zip(radii).enumerate().map(|(number, (point, radius))| {
+            let (mass, is_largest) = (self.own.mass(radius, defaults), radius == largest);
+            // The balls keep the ratios of their sizes as they grow.
+            let growth = if is_largest { model.growth } else { model.growth * (radius / largest) };
+            let position = if is_volume { point } else { Vec3::new(point.x, point.y, radius) };
             (
-                Ball { id: name(number), radius, mass, ..model.clone() },
-                Motion::at_rest(Vec3::new(x, y, radius)),
+                Ball { id: name(number), radius, mass, growth, ..model.clone() },
+                Motion::at_rest(position),
             )
         });
         let listed = if let Layout::Listed(rows) = &self.layout { &rows[..] } else { &[] };
@@ -139,11 +149,12 @@ impl Fill {
         }
         if let Some((orbits, hub)) = orbits.filter(|_| !model.pinned) {
             orbits
-                .launch((hub, gravity), balls, starts, &mut random)
+                .launch((hub, gravity, space), balls, starts, &mut random)
                 .map_err(|why| place.fault("kind", why))?;
         }
         if self.rms_speed > 0.0 {
-            let stirred = starts.iter_mut().zip(maxwell(balls, self.rms_speed, &mut random));
+            let stirred =
+                starts.iter_mut().zip(maxwell(balls, self.rms_speed, space.axes(), &mut random));
             stirred.for_each(|(start, velocity)| start.velocity += velocity);
         }
         starts.iter_mut().for_each(|start| start.velocity += self.velocity);
@@ -163,19 +174,14 @@ impl Fill {
 }
 
 /// Velocities of one temperature, with no net momentum and exactly this root-mean-square speed.
-fn maxwell(balls: &[Ball], rms_speed: f64, random: &mut Random) -> Vec<Vec3> {
-    let weights = || balls.iter().map(|ball| ball.mass / balls[0].mass);
-    let drawn: Vec<_> = weights().map(|weight| gaussian(random) / weight.sqrt()).collect();
+fn maxwell(balls: &[Ball], rms_speed: f64, axes: usize, random: &mut Random) -> Vec<Vec3> {
+    let weights = || balls.iter().map(|ball| ball.inertial_mass() / balls[0].inertial_mass());
+    let drawn: Vec<_> = weights().map(|weight| random.gaussian(axes) / weight.sqrt()).collect();
     let drift = drawn.iter().zip(weights()).map(|(v, weight)| v * weight).sum::<Vec3>()
         / weights().sum::<f64>();
     let rms =
         (drawn.iter().map(|v| (v - drift).norm_squared()).sum::<f64>() / balls.len() as f64).sqrt();
     drawn.into_iter().map(|v| (v - drift) * (rms_speed / rms)).collect()
-}
-
-/// A level vector whose components have a variance of 1.
-fn gaussian(random: &mut Random) -> Vec3 {
-    Vec3::new(random.normal(), random.normal(), 0.0)
 }
 
 /// The world as a fill finds it.
@@ -185,19 +191,21 @@ struct Room<'a> {
     /// The fill's largest ball.
     model: &'a Ball,
     place: Place,
+    /// How far from a wall a point is put.
+    margin: f64,
 }
 
 impl Room<'_> {
     /// Where the centre of a ball that rests at this point counts as being.
-    fn centre(&self, [x, y]: [f64; 2], radius: f64) -> Vec3 {
-        self.world.space().project(Vec3::new(x, y, radius))
+    fn centre(&self, point: Vec3, radius: f64) -> Vec3 {
+        if self.world.space().has_slate() { Vec3::new(point.x, point.y, radius) } else { point }
     }
 
     /// Whether a ball there is clear of the world's balls, obstacles and pockets.
-    fn free(&self, point: [f64; 2], radius: f64) -> bool {
+    fn free(&self, point: Vec3, radius: f64) -> bool {
         let at = self.world.space().wrap(self.centre(point, radius));
         self.others.near(at, radius, &mut |_| ControlFlow::Break(())).is_continue()
-            && !placement::obstructed(self.world, at, radius)
+            && !placement::obstructed(self.world, at, max(radius, self.margin))
             && !placement::in_pocket(self.world, self.model, at)
     }
 }

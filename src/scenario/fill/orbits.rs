@@ -2,12 +2,12 @@
 
 use std::f64::consts::TAU;
 
+use super::Room;
 use super::scatter::Scatter;
-use super::{Room, gaussian};
 use crate::field::{Forces, Source};
 use crate::math::random::Random;
-use crate::math::{UP, Vec3, ZERO, flat, heading, max, min};
-use crate::model::{Ball, Field, Motion, PairForce, Roster};
+use crate::math::{UP, Vec3, ZERO, heading, max, min};
+use crate::model::{Ball, Field, Motion, PairForce, Roster, Space};
 use crate::scenario::validate::{self, Fault};
 
 /// How the number of balls in a unit of area falls with the distance r from the centre.
@@ -17,7 +17,7 @@ pub enum Profile {
     Ring,
     /// As exp(−r/scale).
     Disc { scale: f64 },
-    /// As (1 + r²/scale²)⁻², which is Plummer's sphere seen from afar.
+    /// As (1 + r²/scale²)⁻², which is Plummer's sphere seen from afar. In a volume it is the sphere itself.
     Plummer { scale: f64 },
 }
 
@@ -26,7 +26,7 @@ pub struct Orbits {
     pub profile: Profile,
     /// The least and greatest distance from the centre.
     pub extent: [f64; 2],
-    pub centre: [f64; 2],
+    pub centre: Vec3,
     /// The id of a ball at the centre, whose pull and velocity count.
     pub around: Option<String>,
     pub clockwise: bool,
@@ -34,10 +34,14 @@ pub struct Orbits {
 
 impl Profile {
     /// The distance within which lies this `share` of the balls between `inner` and `outer`.
-    fn distance(self, [inner, outer]: [f64; 2], share: f64) -> f64 {
+    fn distance(self, [inner, outer]: [f64; 2], share: f64, space: Space) -> f64 {
         let mix = |of: &dyn Fn(f64) -> f64| of(inner) * (1.0 - share) + of(outer) * share;
         let distance = match self {
             Self::Ring => mix(&|r| r * r).sqrt(),
+            Self::Plummer { scale } if space.is_volume() => {
+                let within = mix(&|r| libm::pow(1.0 + (scale / r) * (scale / r), -1.5));
+                scale / (libm::pow(within, -2.0 / 3.0) - 1.0).sqrt()
+            }
             Self::Plummer { scale } => {
                 let beyond = mix(&|r| 1.0 / (1.0 + (r / scale) * (r / scale)));
                 scale * max(0.0, 1.0 / beyond - 1.0).sqrt()
@@ -67,17 +71,23 @@ pub(super) struct Hub {
 
 impl Orbits {
     pub(super) fn hub(&self, room: &Room, roster: &mut Roster) -> Result<Hub, Fault> {
+        let space = room.world.space();
+        if self.centre.z != 0.0 && !space.is_volume() {
+            return Err(room
+                .place
+                .fault("center", "a center with a z needs profile = \"simple3d\""));
+        }
         let Some(id) = &self.around else {
-            return Ok(Hub {
-                centre: Vec3::new(self.centre[0], self.centre[1], 0.0),
-                velocity: ZERO,
-                mass: 0.0,
-            });
+            return Ok(Hub { centre: self.centre, velocity: ZERO, mass: 0.0 });
         };
         let index = (roster.find(&room.world.balls, id))
             .ok_or_else(|| room.place.fault("around", validate::unknown_ball(room.world, id)))?;
         let (start, mass) = (room.world.starts.of(index), room.world.balls[index].mass);
-        Ok(Hub { centre: flat(start.position), velocity: flat(start.velocity), mass })
+        Ok(Hub {
+            centre: space.along_axes(start.position),
+            velocity: space.along_axes(start.velocity),
+            mass,
+        })
     }
 
     pub(super) fn points(
@@ -86,7 +96,7 @@ impl Orbits {
         Hub { centre, .. }: Hub,
         radii: &[f64],
         random: &mut Random,
-    ) -> Result<Vec<[f64; 2]>, Fault> {
+    ) -> Result<Vec<Vec3>, Fault> {
         let [inner, outer] = self.extent;
         if let Profile::Disc { scale } | Profile::Plummer { scale } = self.profile {
             validate::positive("scale", scale, room.place)?;
@@ -99,18 +109,26 @@ impl Orbits {
                 .fault("extent", "extent must be [inner, outer], the smaller first"));
         }
         validate::vector("center", centre, room.place)?;
-        let at = |distance: f64, turns: f64| (centre + heading(TAU * turns) * distance).xy().into();
+        let at = |distance: f64, turns: f64| centre + heading(TAU * turns) * distance;
+        let space = room.world.space();
         if inner == outer {
             return Ok((0..radii.len())
                 .map(|k| at(outer, k as f64 / radii.len() as f64))
                 .collect());
         }
-        let mut draw = |_| at(self.profile.distance(self.extent, random.unit()), random.unit());
-        if !room.model.physics.collisions {
+        let is_sphere = space.is_volume() && matches!(self.profile, Profile::Plummer { .. });
+        let mut draw = |_| {
+            let distance = self.profile.distance(self.extent, random.unit(), space);
+            if is_sphere {
+                centre + random.gaussian(3).normalize() * distance
+            } else {
+                at(distance, random.unit())
+            }
+        };
+        if !room.model.physics.collisions || room.model.is_solitary() {
             return Ok(radii.iter().map(|&radius| draw(radius)).collect());
         }
-        let mut scatter =
-            Scatter::new(radii.len(), 2.0 * room.model.radius, room.world.table.period());
+        let mut scatter = Scatter::new(radii.len(), 2.0 * room.model.radius, space);
         if scatter.throw(radii, draw, |point, radius| room.free(point, radius)) {
             return Ok(scatter.points());
         }
@@ -126,13 +144,14 @@ impl Orbits {
     /// Gives the balls their velocities, from their own gravity and that of the ball at the centre.
     pub(super) fn launch(
         &self,
-        (hub, gravity): (Hub, Option<PairForce>),
+        (hub, gravity, space): (Hub, Option<PairForce>, Space),
         balls: &[Ball],
         starts: &mut [Motion],
         random: &mut Random,
     ) -> Result<(), &'static str> {
         let Hub { centre, velocity: carried, mass: central } = hub;
-        let spokes: Vec<_> = starts.iter().map(|start| flat(start.position) - centre).collect();
+        let spokes: Vec<_> =
+            starts.iter().map(|start| space.along_axes(start.position) - centre).collect();
         let mut velocities = match (gravity, self.profile) {
             _ if balls.is_empty() => return Ok(()),
             (None, Profile::Ring) => vec![ZERO; balls.len()],
@@ -140,7 +159,7 @@ impl Orbits {
                 return Err("this fill needs `gravity` in [field]");
             }
             (Some(gravity), Profile::Plummer { scale }) => {
-                let own = own_virials(gravity, balls, &spokes);
+                let own = own_virials((gravity, space), balls, &spokes);
                 let virials = own
                     .iter()
                     .zip(&spokes)
@@ -148,13 +167,13 @@ impl Orbits {
                 let virial = virials.zip(balls).map(|(virial, ball)| virial * ball.mass).sum();
                 let spread = |spoke: &Vec3| (1.0 + (spoke / scale).norm_squared()).sqrt().sqrt();
                 balanced(
-                    spokes.iter().map(|spoke| gaussian(random) / spread(spoke)).collect(),
+                    spokes.iter().map(|spoke| if space.is_volume() { plummer_velocity(random) } else { random.gaussian(2) } / spread(spoke)).collect(),
                     balls,
                     virial,
                 )
             }
             (Some(gravity), _) => {
-                let own = smoothed(&own_virials(gravity, balls, &spokes), &spokes);
+                let own = smoothed(&own_virials((gravity, space), balls, &spokes), &spokes);
                 let sense = if self.clockwise { -1.0 } else { 1.0 };
                 let circular = spokes.iter().zip(own).map(|(spoke, own)| {
                     let speed = max(0.0, own + central_virial(gravity, central, spoke)).sqrt();
@@ -175,9 +194,9 @@ impl Orbits {
 }
 
 /// −r·a of each ball, under the pull of the others. On a circular orbit that is the square of the speed.
-fn own_virials(gravity: PairForce, balls: &[Ball], spokes: &[Vec3]) -> Vec<f64> {
+fn own_virials((gravity, space): (PairForce, Space), balls: &[Ball], spokes: &[Vec3]) -> Vec<f64> {
     let source = |(ball, spoke): (&Ball, &Vec3)| Source {
-        position: [spoke.x, spoke.y],
+        position: *spoke,
         inertia: ball.mass,
         mass: ball.mass,
         charge: 0.0,
@@ -186,8 +205,20 @@ fn own_virials(gravity: PairForce, balls: &[Ball], spokes: &[Vec3]) -> Vec<f64> 
     let sources: Vec<_> = balls.iter().zip(spokes).map(source).collect();
     let (mut forces, field) =
         (Forces::default(), Field { gravity: Some(gravity), ..Field::new(0.0) });
-    let pulls = forces.accelerations(&field, &sources).iter().zip(spokes);
-    pulls.map(|([x, y], spoke)| -(x * spoke.x + y * spoke.y)).collect()
+    let mut pulls = Vec::new();
+    forces.accelerate((&field, space), &sources, &mut pulls);
+    pulls.iter().zip(spokes).map(|(pull, spoke)| -pull.dot(spoke)).collect()
+}
+
+/// A velocity in Plummer's sphere, as a share of the speed of escape there. Its size has the density q²(1 − q²)^3.5,
+/// which is below a tenth (Aarseth, Hénon and Wielen, 1974).
+fn plummer_velocity(random: &mut Random) -> Vec3 {
+    loop {
+        let share = random.unit();
+        if 0.1 * random.unit() < share * share * libm::pow(1.0 - share * share, 3.5) {
+            return random.gaussian(3).normalize() * share;
+        }
+    }
 }
 
 /// −r·a of a ball at `spoke`, under the pull of a `mass` at the centre.

@@ -191,7 +191,7 @@ impl Reader<'_> {
         if is_planar && (position.z != 0.0 || velocity.z != 0.0) {
             let tilt = |vector: Vec3| libm::atan2(vector.z.abs(), vector.xy().norm()).to_degrees();
             remark(format!(
-                "simple2d is planar, so z and vz of {} are left out; they point up to {:.2}° out of the plane",
+                "simple2d is planar, so z and vz of {} are left out; they point up to {:.2}° out of the plane; to keep them, use profile = \"simple3d\"",
                 quoted(&row.id),
                 max(tilt(position), tilt(velocity))
             ));

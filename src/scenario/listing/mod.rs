@@ -45,7 +45,7 @@ impl Row {
         };
         let (ball, mut motion) = (own.ball(&self.id, defaults), self.motion);
         if motion.position.z.is_nan() {
-            motion.position.z = ball.radius;
+            motion.position.z = ball.resting_height();
         }
         (ball, motion)
     }
@@ -171,7 +171,7 @@ impl Reader<'_> {
             height.abs() > 0.0 && height != row.ball(self.own, self.defaults).0.radius
         };
         if self.profile.space().is_planar() && rows.iter().any(is_raised) {
-            self.remarks.push(format!("line {line}: simple2d is planar, so z is left out"));
+            self.remarks.push(format!("line {line}: simple2d is planar, so z is left out; to keep it, use profile = \"simple3d\""));
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::columns::{Column, Role};
 use super::{Reader, Row};
 use crate::math::Vec3;
-use crate::model::{Profile, Remarks, World};
+use crate::model::{Edges, Profile, Remarks, World};
 use crate::scenario::MAX_BALLS;
 use crate::scenario::ball::Own;
 use crate::scenario::fill::{Fill, Layout};
@@ -143,19 +143,39 @@ impl<'a> Frame<'a> {
         Ok((columns, width))
     }
 
-    /// The sides of its box, if it has one, and whether they are joined.
-    fn cell(&self) -> Result<Option<([f64; 2], bool)>, String> {
+    /// Its box along so many `axes`, if it has one.
+    fn cell(&self, axes: usize) -> Result<Option<Cell>, String> {
         let Some(lattice) = value(self.comment, "lattice") else { return Ok(None) };
-        let &[x, 0.0, 0.0, 0.0, y, 0.0, _, _, _] = &numbers(lattice)[..] else {
-            return Err(
-                "`Lattice` must be nine numbers, whose first two vectors lie along x and y".into(),
-            );
+        let sides = match (&numbers(lattice)[..], axes) {
+            (&[x, 0.0, 0.0, 0.0, y, 0.0, _, _, _], 2) => vec![x, y],
+            (&[x, 0.0, 0.0, 0.0, y, 0.0, 0.0, 0.0, z], _) => vec![x, y, z],
+            _ => {
+                return Err(
+                    "`Lattice` must be nine numbers, whose vectors lie along the axes".into()
+                );
+            }
         };
-        let flags = value(self.comment, "pbc").unwrap_or("T T").split_whitespace().take(2);
-        match flags.map(super::truth).collect::<Result<Vec<_>, _>>()?[..] {
-            [first, second] if first == second => Ok(Some(([x, y], first))),
-            _ => Err("`pbc` must be the same for x and y".into()),
-        }
+        let stated = value(self.comment, "edges")
+            .map(|words| words.split_whitespace().filter_map(Edges::from_name).collect());
+        let flags = value(self.comment, "pbc").unwrap_or("T T T").split_whitespace().take(axes);
+        let joined = flags
+            .map(|flag| Ok(if super::truth(flag)? { Edges::Periodic } else { Edges::Cushions }));
+        Ok(Some((sides, stated.map_or_else(|| joined.collect::<Result<_, String>>(), Ok)?)))
+    }
+
+    /// Whether any of its bodies lies or moves off the plane z = 0.
+    fn has_depth(&self) -> bool {
+        let columns = self.columns(&mut Vec::new()).unwrap_or_default().0;
+        let along_z = |column: &&Column| {
+            matches!(column.role, Role::Position(2) | Role::Velocity(2) | Role::Momentum(2))
+        };
+        let is_off = |row: &str, column: &Column| {
+            row.split_whitespace().nth(column.place).is_some_and(|cell| cell.parse() != Ok(0.0))
+        };
+        self.rows
+            .clone()
+            .take(self.count)
+            .any(|row| columns.iter().filter(along_z).any(|column| is_off(row, column)))
     }
 }
 
@@ -200,13 +220,16 @@ impl Reader<'_> {
 }
 
 /// The last frame of a file as a world of its own: in the file's box or else in open space, and with the default
-/// physics of its `Profile`, which is `simple2d` unless it names one.
+/// physics of its `Profile`. Unless it names one, that is `simple3d` if any z is not zero, and otherwise `simple2d`.
 pub fn world(text: &str) -> Result<World, String> {
-    let Frame { comment, line, .. } = Frame::find(text, None)?;
+    let ref last @ Frame { comment, line, .. } = Frame::find(text, None)?;
     let blame = |cause: String| format!("line {}: {cause}", line + 1);
     let named =
         value(comment, "profile").map(|name| choose("profile", name, Profile::ALL, Profile::name));
-    let profile = named.transpose().map_err(blame)?.unwrap_or(Profile::Simple2d);
+    let profile = named
+        .transpose()
+        .map_err(blame)?
+        .unwrap_or_else(|| if last.has_depth() { Profile::Simple3d } else { Profile::Simple2d });
     let mut builder = World::builder(profile);
     let mut reader = Reader {
         own: &Own::default(),
@@ -219,21 +242,26 @@ pub fn world(text: &str) -> Result<World, String> {
     };
     let (mut rows, frame) = reader.xyz(text, None)?;
     let origin: Vec<f64> = numbers(value(comment, "origin").unwrap_or("0 0"));
-    let &[x, y, ..] = &origin[..] else {
+    if origin.len() < 2 {
         return Err(blame("`Origin` must be three numbers".into()));
-    };
-    if [x, y] != [0.0; 2] {
-        rows.iter_mut().for_each(|row| row.motion.position -= Vec3::new(x, y, 0.0));
+    }
+    let origin = profile.space().along_axes(crate::math::padded(&origin));
+    if origin != Vec3::zeros() {
+        rows.iter_mut().for_each(|row| row.motion.position -= origin);
         reader
             .remarks
             .push(blame("a box begins at zero, so positions are taken from its `Origin`".into()));
     }
-    builder = match frame.cell().map_err(blame)? {
-        Some((size, true)) => builder.size(size).periodic(),
-        Some((size, false)) => builder.size(size),
-        None => builder.open(),
-    };
+    match frame.cell(profile.space().axes()).map_err(blame)? {
+        Some((size, edges)) => {
+            (builder.table.size, builder.table.edges) = (Some(size), Some(edges))
+        }
+        None => builder = builder.open(),
+    }
     builder.fills.push(Fill::new("xyz", rows.len(), Layout::Listed(rows)));
     let world = builder.resolve().map_err(|fault| fault.message)?;
     Ok(World { warnings: Remarks(reader.remarks.into()), ..world })
 }
+
+/// The sides of a box, and what bounds each axis.
+type Cell = (Vec<f64>, Vec<Edges>);

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::RADIUS;
 use crate::math::{Vec3, heading};
-use crate::model::{Obstacle, Obstacles};
+use crate::model::{Obstacle, Obstacles, Profile, Solid, Table};
 use crate::scenario::fill::scatter::Scatter;
 
 /// Each point, or a free place near it on the same side of every edge. Those with room stay where they
@@ -12,19 +12,19 @@ use crate::scenario::fill::scatter::Scatter;
 pub fn part(points: &[[f64; 2]], shapes: &[Obstacle]) -> Result<Vec<[f64; 2]>, usize> {
     /// Between one trial place and the next of a sunflower spiral, which covers the plane evenly.
     const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
-    let obstacles = Obstacles::new(shapes.to_vec(), None);
-    let mut scatter = Scatter::new(points.len(), 2.0 * RADIUS, None);
+    let obstacles = Obstacles::new(shapes.to_vec(), &Table::open());
+    let mut scatter = Scatter::new(points.len(), 2.0 * RADIUS, Profile::Simple2d.space());
     let mut settle = |from: [f64; 2], to: [f64; 2]| {
         let [start, end] = [from, to].map(|[x, y]| Vec3::new(x, y, 0.0));
-        let mut free = scatter.clear(to, RADIUS);
+        let mut free = scatter.clear(end, RADIUS);
         if free {
             obstacles.for_each_near(end, RADIUS + (end - start).norm(), |edge| {
-                let edge = &obstacles.edges[edge as usize];
-                free &= edge.distance(end).0 >= RADIUS
-                    && !(straddle(edge.ends, [start, end]) && straddle([start, end], edge.ends));
+                let solid = obstacles.edges[edge as usize].solid;
+let is_between = matches!(solid, Solid::Capsule { ends, .. } if straddle(ends, [start, end]) && straddle([start, end], ends));
+free &= solid.distance(end).0 >= RADIUS && !is_between;
             });
         }
-        free.then(|| scatter.put(to, RADIUS)).is_some()
+        free.then(|| scatter.put(end, RADIUS)).is_some()
     };
     let crowded: Vec<_> =
         (0..points.len()).filter(|&index| !settle(points[index], points[index])).collect();

@@ -27,7 +27,7 @@ impl Context {
             "gas" => (count()?, Layout::Gas(section.checked(Region::default())?)),
             "lattice" => {
                 let grid = section.checked(Grid::default())?;
-                (grid.columns.saturating_mul(grid.rows.unwrap_or(1)), Layout::Lattice(grid))
+                (grid.count(), Layout::Lattice(grid))
             }
             "csv" | "xyz" => {
                 let balls = self.listed(section, &fill.own, most, warnings)?;
@@ -93,7 +93,7 @@ fn orbits(section: &Section) -> Read<Orbits> {
     Ok(Orbits {
         profile,
         extent,
-        centre: section.optional("center")?.unwrap_or_default(),
+        centre: crate::math::padded(&section.optional::<Vec<f64>>("center")?.unwrap_or_default()),
         around: section.optional("around")?,
         clockwise: section.optional("clockwise")? == Some(true),
     })

@@ -43,6 +43,7 @@ pub fn scenario(root: &Node, text: &str, folder: &Path) -> Read<Scenario> {
         world.ok_or_else(|| locate(fault, root, &commands))
     };
     let mut world = builder.resolve().or_else(migrate)?;
+    warnings.extend(sandbox::frozen(&world));
     world.warnings = Remarks(warnings.into());
     Ok(Scenario {
         description: head.description.trim().into(),
@@ -117,6 +118,7 @@ fn locate(fault: Fault, root: &Node, commands: &[&Node]) -> Problem {
         Place::Field => root.child("field"),
         Place::Obstacle(index) => item("obstacle", index),
         Place::Thermal => root.child("thermal"),
+        Place::Thermostat => root.child("thermostat"),
         Place::Fracture => root.child("fracture"),
         Place::Zone(index) => item("zone", index),
         Place::Bond(index) => item("bond", index),
@@ -137,10 +139,15 @@ fn setting(top: &Section, head: &Head) -> Read<WorldBuilder> {
     builder.until = head.until;
     builder.rack = top.table("rack")?.as_ref().map(rack).transpose()?;
     if let Some(table) = top.table("table")? {
-        builder.table = table.read(builder.table)?;
+        builder.table = table.read(builder.table.clone())?;
         builder.table.pockets = pockets(&table, builder.regulation())?;
     }
     if let Some(section) = top.table("physics")? {
+        if let Some(gravity) =
+            section.get("gravity").filter(|_| builder.profile.space().is_volume())
+        {
+            return Err(gravity.problem("simple3d has no cloth to press balls on; to make them fall, write `uniform = [0, 0, -9.81]` in [field]"));
+        }
         builder.preset = section.optional::<PhysicsPreset>("preset")?;
         let usual = Physics::clone(&builder.defaults().physics);
         builder.physics = Some(properties::physics(&section, usual)?.into());
@@ -249,6 +256,10 @@ impl Context {
                 Command::Move { ball: ball()?, position: Vec3::new(x, y, z.unwrap_or(0.0)) }
             }
             "remove" => Command::Remove { ball: ball()? },
+            "move_wall" => Command::MoveWall {
+                wall: section.need("wall")?.text()?,
+                motion: sandbox::motion(section)?.unwrap_or_default(),
+            },
             _ => Command::Strike { ball: ball()?, strike: section.read(Strike::new(0.0, 0.0))? },
         })
     }

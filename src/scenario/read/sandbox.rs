@@ -2,11 +2,11 @@
 
 use super::Context;
 use super::section::{Field, Read, Section};
-use crate::math::{max, min};
+use crate::math::{max, min, padded, planar};
 use crate::model::key::Json;
 use crate::model::{
-    self, Acts, Effect, Formula, FormulaField, Fracture, PairForce, Shape, Thermal, Zone,
-    substitute,
+    self, Acts, Effect, Formula, FormulaField, Fracture, PairForce, Shape, Table, Thermal,
+    Thermostat, WallMotion, World, Zone, substitute,
 };
 use crate::scenario::WorldBuilder;
 use crate::scenario::keys::{Outline, Wall};
@@ -16,10 +16,16 @@ use crate::scenario::units::Dimension as D;
 use crate::scenario::words::quoted;
 
 pub fn read(top: &Section, context: &Context, builder: &mut WorldBuilder) -> Read<()> {
+    let edges =
+        builder.table.edges(context.profile.space().axes()).unwrap_or([model::Edges::Open; 3]);
+    let walled: Vec<_> = Table { edges, ..Table::default() }.walled_sides().collect();
     for entry in top.each("obstacle") {
-        let entry = entry?;
-        entry.get("center").map_or_else(|| entry.need("points"), Ok)?;
-        builder.obstacles.push(entry.read(Wall::default())?.into());
+        builder.obstacles.push(obstacle(&entry?, &walled)?);
+    }
+    if let Some(section) = top.table("thermostat")? {
+        let kt = kt(&section)?.map_or_else(|| section.need("kt").and_then(Field::number), Ok)?;
+        builder.sandbox.thermostat =
+            Some(Thermostat { kt, ..section.read(Thermostat::new(kt, 0.0))? });
     }
     builder.field = top.table("field")?.as_ref().map(field).transpose()?;
     builder.sandbox.zones = top.each("zone").map(|entry| zone(&entry?)).collect::<Read<_>>()?;
@@ -38,6 +44,44 @@ pub fn read(top: &Section, context: &Context, builder: &mut WorldBuilder) -> Rea
         builder.sandbox.formulas.push(formula_field(&entry?, builder)?);
     }
     Ok(())
+}
+
+fn obstacle(section: &Section, walled: &[model::Side]) -> Read<model::Obstacle> {
+    let is_flat = section.get("side").or(section.get("normal")).is_some();
+    match section.get("center") {
+        Some(center) if !is_flat && section.get("radius").is_none() => {
+            return Err(center.problem("needs `radius`; add it"));
+        }
+        None if !is_flat => drop(section.need("points")?),
+        _ => {}
+    }
+    let wall =
+        Wall { motion: motion(section)?, kt: kt(section)?, ..section.read(Wall::default())? };
+    wall.obstacle(walled).or_else(|(key, why)| Err(section.need(key)?.problem(why)))
+}
+
+pub fn motion(section: &Section) -> Read<Option<WallMotion>> {
+    section.table("motion")?.map(|own| own.read(WallMotion::default())).transpose()
+}
+
+/// The temperature that a table states, as an energy.
+fn kt(section: &Section) -> Read<Option<f64>> {
+    let kelvin = section
+        .get("temperature")
+        .map(|field| field.check().and_then(|()| field.number()))
+        .transpose()?;
+    Ok(section.optional("kt")?.or(kelvin.map(|kelvin| kelvin * Thermostat::BOLTZMANN)))
+}
+
+/// A warning if the temperatures are so low for the balls' masses that `kt` was surely meant.
+pub fn frozen(world: &World) -> Option<String> {
+    let hottest = world.temperatures().reduce(max)?;
+    let lightest =
+        world.balls.iter().map(|ball| ball.mass).filter(|&mass| mass > 0.0).reduce(min)?;
+    let speed = (hottest / lightest).sqrt();
+    (speed < 1e-7 * crate::scenario::scales::smallest_radius(world)).then(|| {
+        format!("at its temperature a ball moves at only {speed:.0e} m/s; `temperature` is in kelvin, and `kt` is an energy, such as 1 where masses and speeds are near 1")
+    })
 }
 
 fn field(section: &Section) -> Read<model::Field> {
@@ -60,13 +104,19 @@ fn field(section: &Section) -> Read<model::Field> {
 
 fn zone(section: &Section) -> Read<Zone> {
     let shape = match section.read(Outline::default())? {
-        Outline { center: Some(center), radius: Some(radius), .. } => {
-            Shape::Circle { center, radius }
-        }
+        Outline { center: Some(center), radius: Some(radius), .. } => match center[..] {
+            [x, y] => Shape::Circle { center: [x, y], radius },
+            _ => Shape::Sphere { center: padded(&center).into(), radius },
+        },
         _ => {
-            let [a, b]: [[f64; 2]; 2] = section.need("rect")?.value()?;
-            let [low, high] = [min, max].map(|pick| [0, 1].map(|axis| pick(a[axis], b[axis])));
-            Shape::Rect { low, high }
+            let rect = section.need("rect")?;
+            let [a, b]: [Vec<f64>; 2] = rect.value()?;
+            let [low, high] = [min, max].map(|pick| padded(&a).zip_map(&padded(&b), pick));
+            match [a.len(), b.len()] {
+                [2, 2] => Shape::Rect { low: planar(low), high: planar(high) },
+                [3, 3] => Shape::Box { low: low.into(), high: high.into() },
+                _ => return Err(rect.problem("give both corners two numbers, or both three")),
+            }
         }
     };
     if section.variant == "null" {
@@ -82,7 +132,8 @@ fn zone(section: &Section) -> Read<Zone> {
     }
     let fields = section.fields.iter().map(|field| Ok((field.key.name, field.json()?)));
     let mut fields: Json = fields.collect::<Read<_>>()?;
-    fields["kind"] = section.variant.into();
+    let is_spatial = fields["acceleration"].as_array().is_some_and(|parts| parts.len() == 3);
+    fields["kind"] = if is_spatial { "spatial_field" } else { section.variant }.into();
     let effect = serde_json::from_value(fields);
     Ok(Zone::new(shape, effect.map_err(|error| Problem::new(section.node.at, error.to_string()))?))
 }
@@ -158,12 +209,14 @@ fn formula_field(section: &Section, builder: &WorldBuilder) -> Read<FormulaField
         })
     };
     let zero = || Formula::new("0").expect("a number is a formula");
-    match (
-        section.get("x").map(component).transpose()?,
-        section.get("y").map(component).transpose()?,
-    ) {
-        (None, None) => Err(Problem::new(section.node.at, "`formula` needs `x`, `y` or both")),
-        (x, y) => Ok(FormulaField { x: x.unwrap_or_else(zero), y: y.unwrap_or_else(zero), acts }),
+    let [x, y, z] = ["x", "y", "z"].map(|name| section.get(name).map(component).transpose());
+    match (x?, y?, z?) {
+        (None, None, None) => {
+            Err(Problem::new(section.node.at, "`formula` needs `x`, `y` or both"))
+        }
+        (x, y, z) => {
+            Ok(FormulaField { x: x.unwrap_or_else(zero), y: y.unwrap_or_else(zero), z, acts })
+        }
     }
 }
 

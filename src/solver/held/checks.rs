@@ -1,20 +1,27 @@
 //! Judging a held step: whether it keeps the invariants, and how accurate it is.
 
-use super::{BodyStep, Stepper};
+use super::{Scenery, Stepper};
 use crate::math::roots::quadratic_minimum;
-use crate::math::{Vec3, ZERO, flat, largest, max, min};
+use crate::math::{ZERO, flat, largest, max, min};
 use crate::model::{Partner, Settings};
 use crate::solver::body::Body;
 use crate::solver::system::System;
 use crate::solver::tuning::{BORROWED_LIFT, ENERGY_RIPPLE, KEPT_LIFT};
 
 impl Stepper {
-    /// Whether no gap closes and no energy appears during a step that ends after `h`.
-    pub(super) fn is_sound(&self, system: &System, settings: &Settings, h: f64) -> bool {
-        let apart = system.contacts.iter().all(|contact| {
+    /// Whether no gap closes and no energy appears during the first `h` seconds of a step of this `length`.
+    pub(super) fn is_sound(
+        &self,
+        system: &System,
+        settings: &Settings,
+        [h, length]: [f64; 2],
+    ) -> bool {
+        let apart = system.contacts.iter().enumerate().all(|(row, contact)| {
             let (a, b) = (&self.steps[contact.a], &self.steps[contact.b]);
-            let speed = (a.motion.velocity - b.motion.velocity).dot(&contact.normal);
-            let rate = (a.acceleration - b.acceleration).dot(&contact.normal);
+            let bend = self.turn_of(row).map_or(0.0, |turn| turn.bend);
+            let speed =
+                (a.motion.velocity - b.motion.velocity).dot(&contact.normal) - contact.swell + bend;
+            let rate = (a.acceleration - b.acceleration).dot(&contact.normal) - 2.0 * bend / length;
             let floor = 0.5 * (min(0.0, contact.gap) + settings.held_level(contact.gap));
             quadratic_minimum(contact.gap, speed, 0.5 * rate, h) >= floor
         });
@@ -22,8 +29,10 @@ impl Stepper {
         let (mut power, mut curve, mut weight, mut size) = (0.0, 0.0, 0.0, 0.0);
         let (mut first_size, mut idle) = (0.0, 0.0);
         for (body, own) in system.bodies.iter().zip(&self.steps).skip(system.first_ball) {
-            let (force, inertia) =
-                ((own.acceleration - own.forcing.pull) * body.mass, 1.0 / body.inv_inertia);
+            let (force, inertia) = (
+                (own.acceleration - own.forcing.pull) * body.mass,
+                if body.inv_inertia > 0.0 { 1.0 / body.inv_inertia } else { 0.0 },
+            );
             power +=
                 force.dot(&own.motion.velocity) + inertia * own.spin_rate.dot(&own.motion.spin);
             curve += 0.5 * (force.dot(&own.acceleration) + inertia * own.spin_rate.norm_squared());
@@ -40,6 +49,17 @@ impl Stepper {
             }
             let first = Body { motion: own.initial, ..*body }.top_speed();
             first_size += body.mass * first * first;
+        }
+        // The work of walls and of growth is no gain.
+        for contact in system.contacts.iter().filter(|_| self.is_driven) {
+            let (load, wall) = (contact.load.times(1.0 / length), &self.steps[contact.b]);
+            power -= load.push * contact.swell;
+            if system.is_movable(contact) {
+                let force = contact.normal * load.push + load.friction;
+                power -= force.dot(&wall.motion.velocity);
+                curve -= 0.5 * force.dot(&wall.acceleration);
+                size += h * force.norm() * wall.motion.velocity.norm();
+            }
         }
         // `lift` is the energy of raising the island by the tolerance. `kept` is the step's gain by its end,
         // and `climb` its greatest gain between any two moments.
@@ -58,31 +78,38 @@ impl Stepper {
 
     /// How far from where the previous forces would have taken it any ball's surface ends up.
     pub(super) fn error(&self, system: &System, h: f64) -> f64 {
-        system.bodies.iter().zip(&self.steps).fold(0.0, |worst, (body, own)| {
-            let turning = body.radius * largest(own.spin_rate - own.forcing.last_spin_rate);
-            let change = max(largest(own.acceleration - own.forcing.last_acceleration), turning);
-            max(worst, h * (largest(own.motion.velocity - own.initial.velocity) + 0.5 * h * change))
-        })
+        system.bodies.iter().zip(&self.steps).skip(system.first_ball).fold(
+            0.0,
+            |worst, (body, own)| {
+                let turning = body.radius * largest(own.spin_rate - own.forcing.last_spin_rate);
+                let change =
+                    max(largest(own.acceleration - own.forcing.last_acceleration), turning);
+                max(
+                    worst,
+                    h * (largest(own.motion.velocity - own.initial.velocity) + 0.5 * h * change),
+                )
+            },
+        )
     }
 
     /// How far from an obstacle a ball ends up that its tangent plane has carried. Steady forces give no
     /// warning of a ledge.
-    pub(super) fn overhang(
-        &self,
-        system: &System,
-        h: f64,
-        gap: impl Fn(u32, Partner, Vec3) -> f64,
-    ) -> f64 {
+    pub(super) fn overhang(&self, system: &System, h: f64, scenery: &impl Scenery) -> f64 {
         let bearing = system
             .contacts
             .iter()
             .filter(|c| matches!(c.partner, Partner::Edge(_)) && c.load.push > 0.0);
         bearing.fold(0.0, |worst, contact| {
-            let BodyStep { motion, acceleration, .. } = &self.steps[contact.a];
-            let travel = (motion.velocity + acceleration * (0.5 * h)) * h;
-            let truly =
-                gap(system.bodies[contact.a].index, contact.partner, motion.position + travel);
-            max(worst, truly - (contact.gap + travel.dot(&contact.normal)))
+            let travel = |place: usize| {
+                let own = &self.steps[place];
+                (own.motion.velocity + own.acceleration * (0.5 * h)) * h
+            };
+            let position = self.steps[contact.a].motion.position + travel(contact.a);
+            let truly = scenery.gap(system.bodies[contact.a].index, contact.partner, position, h).0;
+            let opened =
+                (travel(contact.a) - travel(contact.b)).dot(&contact.normal) - contact.swell * h;
+            let astray = truly - (contact.gap + opened);
+            max(worst, if contact.curved { astray.abs() } else { astray })
         })
     }
 }

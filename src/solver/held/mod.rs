@@ -4,13 +4,17 @@
 //! g + v·h/2 ≥ 0, then finds constant forces so that g + v·h + a·h²/2 ≥ 0. With g, those are the
 //! Bernstein coefficients of the gap along the normal, which therefore stays open all through the step.
 //! Every step is checked against the invariants before it is used.
+//!
+//! On a curved wall the force acts along the normal half way through the step. The chord of a circle is at right
+//! angles to that, so the force does no work, and a ball in a smooth bowl keeps its energy.
 
 mod checks;
 mod resistance;
 mod sleep;
 
-use super::contact::Load;
-use super::system::System;
+use super::body::Body;
+use super::contact::{Contact, Load};
+use super::system::{Given, System, TABLE};
 use super::tuning::{self, Effort};
 use crate::laws::cloth;
 use crate::math::{Vec3, ZERO, flat, largest, max, min, tangential};
@@ -26,6 +30,26 @@ pub struct Forcing {
     /// Its rates of change until now.
     pub last_acceleration: Vec3,
     pub last_spin_rate: Vec3,
+}
+
+/// What a step must ask of the walls.
+pub trait Scenery {
+    /// The true gap between `partner` and a ball at `position`, `delay` seconds from now, and the normal towards the
+    /// ball.
+    fn gap(&self, ball: u32, partner: Partner, position: Vec3, delay: f64) -> (f64, Vec3);
+
+    /// The constant acceleration that takes the wall at this place to where it will be in `h` seconds.
+    fn acceleration(&self, place: usize, h: f64) -> Vec3;
+}
+
+/// A contact with a curved wall.
+#[derive(Clone, Copy, Debug)]
+struct Turn {
+    row: usize,
+    /// At the start of the step.
+    normal: Vec3,
+    /// How much faster the contact closes along its normal half way through the step than along this one.
+    bend: f64,
 }
 
 /// The seconds that a step may last.
@@ -81,6 +105,8 @@ pub struct Step {
     pub activity: Activity,
     /// Whether no sound step was found, so that the balls have lost their relative motion.
     pub jammed: bool,
+    /// Whether they could not even move as one with a wall, so that it, or their growth, must stall.
+    pub crushed: bool,
 }
 
 /// The solver, and its result for each of the system's bodies.
@@ -89,6 +115,10 @@ pub struct Stepper {
     pub steps: Vec<BodyStep>,
     /// For each contact, its resistance to rolling and spinning.
     resistances: Vec<Resistance>,
+    /// In the order of the contacts.
+    turns: Vec<Turn>,
+    /// Whether a wall that is moving, or growth, has a part in the step.
+    is_driven: bool,
     /// How many solutions have been thrown away so far, as unsound or too coarse.
     pub retries: u64,
 }
@@ -97,17 +127,30 @@ impl Stepper {
     pub fn new(capacity: usize) -> Self {
         let (steps, resistances) =
             (Vec::with_capacity(2 * capacity), Vec::with_capacity(5 * capacity));
-        Self { steps, resistances, retries: 0 }
+        Self { steps, resistances, turns: Vec::new(), is_driven: false, retries: 0 }
     }
 
-    /// Takes note of the bodies, and of the `forcing` of the ball with each index.
+    fn turn_of(&self, row: usize) -> Option<&Turn> {
+        self.turns.binary_search_by_key(&row, |turn| turn.row).ok().map(|place| &self.turns[place])
+    }
+
+    /// Takes note of the bodies, of whether anything drives them, and of the `forcing` of the ball with each index.
     pub fn prepare(
         &mut self,
         system: &mut System,
         balls: &[Ball],
         settings: &Settings,
+        is_driven: bool,
         forcing: impl Fn(usize) -> Forcing,
     ) {
+        self.is_driven = is_driven;
+        self.turns.clear();
+        let curved = system.contacts.iter().enumerate().filter(|(_, contact)| contact.curved);
+        self.turns.extend(curved.map(|(row, contact)| Turn {
+            row,
+            normal: contact.normal,
+            bend: 0.0,
+        }));
         system.pin_to_cloth(balls);
         system.contacts.iter_mut().for_each(|contact| contact.follow_slip(&system.bodies));
         self.steps.clear();
@@ -130,23 +173,24 @@ impl Stepper {
     }
 
     /// Finds the longest sound step within `span`. Each contact is left with its impulses over it.
-    /// `gap` gives the true gap between a partner and a ball that is at some position.
     pub fn step(
         &mut self,
         system: &mut System,
         settings: &Settings,
         Span { mut length, cut }: Span,
-        gap: impl Fn(u32, Partner, Vec3) -> f64,
+        scenery: &impl Scenery,
     ) -> Step {
         let mut hard = false;
         let mut shortest = tuning::SHORTEST_STEP * settings.step;
         while length >= shortest {
-            self.solve(system, settings, length, hard);
-            let sound = self.is_sound(system, settings, length);
-            let error = max(self.error(system, length), self.overhang(system, length, &gap))
+            self.solve(system, settings, length, hard, scenery);
+            let sound = self.is_sound(system, settings, [length; 2]);
+            let error = max(self.error(system, length), self.overhang(system, length, scenery))
                 / settings.tolerance;
             let long = length > tuning::SAME_LENGTH * settings.step;
-            if sound && tuning::SAME_LENGTH * cut < length && !self.is_sound(system, settings, cut)
+            if sound
+                && tuning::SAME_LENGTH * cut < length
+                && !self.is_sound(system, settings, [cut, length])
             {
                 // The energy rises early in this step and falls later, but the tick would end it while it
                 // is high. So the step is solved to end there. Fuzz case: `held-step-cut-by-ticks`.
@@ -163,6 +207,7 @@ impl Stepper {
                     next,
                     activity: self.activity(system, settings, length),
                     jammed: false,
+                    crushed: false,
                 };
             } else {
                 // A long step is halved. An ordinary one is first solved harder, and only then halved.
@@ -173,37 +218,97 @@ impl Stepper {
             }
             self.retries += 1;
         }
-        self.jam(system, settings)
+        self.jam(system, settings, scenery)
     }
 
-    /// The last resort, which always keeps the invariants: the balls stop if they touch the table, and
-    /// otherwise move as one with the momentum that they had.
-    pub fn jam(&mut self, system: &mut System, settings: &Settings) -> Step {
+    /// The last resort, which always keeps the invariants: the balls stop if they touch the table, go with a wall that
+    /// can carry them, and otherwise move as one with the momentum that they had.
+    pub fn jam(
+        &mut self,
+        system: &mut System,
+        settings: &Settings,
+        scenery: &impl Scenery,
+    ) -> Step {
+        self.start_afresh(system);
         let anchored = system.contacts.iter().any(|contact| contact.is_anchored(&system.bodies));
+        let carrier = if self.is_driven { system.carrier() } else { Some(TABLE) };
+        let wall = carrier.filter(|&place| place != TABLE);
         let mass: f64 = system.balls().iter().map(|body| body.mass).sum();
         let mean = |of: fn(&BodyStep) -> Vec3| {
-            let weighted =
-                self.steps.iter().zip(&system.bodies).map(|(own, body)| of(own) * body.mass);
-            if anchored { ZERO } else { weighted.sum::<Vec3>() / mass }
+            self.steps
+                .iter()
+                .zip(&system.bodies)
+                .map(|(own, body)| of(own) * body.mass)
+                .sum::<Vec3>()
+                / mass
         };
-        let (velocity, acceleration) =
-            (mean(|own| own.initial.velocity), mean(|own| own.forcing.pull));
-        for own in &mut self.steps {
+        let (former, pull) = (mean(|own| own.initial.velocity), mean(|own| own.forcing.pull));
+        let (velocity, acceleration) = match wall {
+            Some(wall) => {
+                (system.bodies[wall].motion.velocity, scenery.acceleration(wall, settings.step))
+            }
+            None if anchored => (ZERO, ZERO),
+            None => (former, pull),
+        };
+        if let Some(wall) = wall {
+            let (impulse, force) = ((velocity - former) * mass, (acceleration - pull) * mass);
+            system.given[wall - 1] = Given { impulse, force, acceleration };
+        }
+        for own in &mut self.steps[system.first_ball..] {
             own.motion = Motion { velocity, spin: ZERO, ..own.initial };
             (own.acceleration, own.spin_rate, own.loaded) = (acceleration, ZERO, true);
         }
         system.contacts.iter_mut().for_each(|contact| contact.load = Load::default());
-        let activity = if anchored { Activity::Calm } else { Activity::Moving };
-        Step { length: settings.step, next: settings.step, activity, jammed: true }
+        let activity = if anchored && !self.is_driven { Activity::Calm } else { Activity::Moving };
+        Step {
+            length: settings.step,
+            next: settings.step,
+            activity,
+            jammed: true,
+            crushed: carrier.is_none(),
+        }
     }
 
-    /// Solves a step of `h` seconds, with the utmost effort if it is `hard`.
-    fn solve(&mut self, system: &mut System, settings: &Settings, h: f64, hard: bool) {
-        let effort = if hard { tuning::UTMOST } else { tuning::ROUTINE };
-        let enough = tuning::HELD_RESIDUAL * settings.tolerance / h;
+    /// Undoes an earlier try at the step.
+    fn start_afresh(&mut self, system: &mut System) {
         for (body, own) in system.bodies.iter_mut().zip(&mut self.steps) {
             (body.motion, own.loaded) = (own.initial, false);
         }
+        self.turns.iter().for_each(|turn| system.contacts[turn.row].normal = turn.normal);
+        system.given.fill(Given::default());
+        system.swelling = 0.0;
+    }
+
+    /// Gives each contact with a curved wall the normal that it has half way along the chord of a step of `h` seconds.
+    fn turn(&mut self, system: &mut System, h: f64, scenery: &impl Scenery) {
+        for turn in &mut self.turns {
+            let contact = &mut system.contacts[turn.row];
+            let (own, wall) = (&self.steps[contact.a], &self.steps[contact.b]);
+            let velocity = own.motion.velocity - wall.motion.velocity;
+            let halfway = own.motion.position
+                + (own.motion.velocity + own.forcing.last_acceleration * (0.5 * h)) * (0.5 * h);
+            let normal =
+                scenery.gap(system.bodies[contact.a].index, contact.partner, halfway, 0.5 * h).1;
+            // A ball that is about to fly off, or to come back, may be guessed to pass right through a thin wall.
+            contact.normal =
+                if normal.dot(&turn.normal) > tuning::SAME_CURVE { normal } else { turn.normal };
+            turn.bend = velocity.dot(&(turn.normal - contact.normal));
+            contact.target += turn.bend;
+        }
+    }
+
+    /// Solves a step of `h` seconds, with the utmost effort if it is `hard`.
+    fn solve(
+        &mut self,
+        system: &mut System,
+        settings: &Settings,
+        h: f64,
+        hard: bool,
+        scenery: &impl Scenery,
+    ) {
+        let effort = if hard { tuning::UTMOST } else { tuning::ROUTINE };
+        let enough = tuning::HELD_RESIDUAL * settings.tolerance / h;
+        self.start_afresh(system);
         for contact in &mut system.contacts {
             (contact.target, contact.load) = (-2.0 * max(0.0, contact.gap) / h, Load::default());
         }
@@ -226,12 +331,16 @@ impl Stepper {
                     tuning::PILE_RETRY
                 };
             }
-            system.relax_pile::<false>(most, slack, |_| 0.0);
+            system.project_pile(most, slack);
         } else {
             system.project(effort, noise);
         }
         self.note_loads(system);
-
+        if system.has_drives() {
+            system.note_loads_given();
+            system.swelling =
+                system.contacts.iter().map(|contact| contact.load.push * contact.swell).sum();
+        }
         for contact in &mut system.contacts {
             contact.target = min(0.0, contact.target - contact.opening(&system.bodies));
         }
@@ -240,9 +349,18 @@ impl Stepper {
             body.motion.velocity +=
                 if body.inv_mass.z > 0.0 { own.forcing.pull } else { flat(own.forcing.pull) } * h;
         }
+        for (place, given) in (1..).zip(&mut system.given) {
+            given.acceleration = scenery.acceleration(place, h);
+            system.bodies[place].motion.velocity += given.acceleration * h;
+        }
+        self.turn(system, h, scenery);
         self.warm_start(system, h, hard && !pile);
-        if pile {
+        if pile && system.is_packable() {
             system.relax_pile::<true>(most, slack, |row| self.resistances[row].rolling);
+        } else if pile {
+            system.relax_conjugately(most, slack, |row, contact, bodies| {
+                self.relax(row, contact, bodies)
+            });
         } else {
             self.find_forces(system, effort, enough, noise);
         }
@@ -257,6 +375,20 @@ impl Stepper {
             own.acceleration = (body.motion.velocity - own.motion.velocity) / h;
             own.spin_rate = (body.motion.spin - own.motion.spin) / h;
         }
+        for contact in
+            system.contacts.iter().filter(|contact| (1..system.first_ball).contains(&contact.b))
+        {
+            system.given[contact.b - 1].force +=
+                (contact.normal * contact.load.push + contact.load.friction) / h;
+        }
+    }
+
+    /// One Gauss-Seidel update of all that a contact passes on. Returns the largest change of a speed.
+    #[inline]
+    fn relax(&self, row: usize, contact: &mut Contact, bodies: &mut [Body]) -> f64 {
+        let pushed = contact.relax_push(bodies);
+        let rubbed = contact.relax_friction(bodies);
+        max(max(pushed, rubbed), self.resistances[row].relax(contact, bodies))
     }
 
     /// Sweeps until no speed changes by more than `enough`. A small system's normal forces are then made exact
@@ -302,10 +434,8 @@ impl Stepper {
         for _ in 0..most {
             system.sweeps += 1;
             let mut change = 0.0;
-            for (contact, resistance) in contacts.iter_mut().zip(&self.resistances) {
-                change = max(change, contact.relax_push(bodies));
-                change = max(change, contact.relax_friction(bodies));
-                change = max(change, resistance.relax(contact, bodies));
+            for (row, contact) in contacts.iter_mut().enumerate() {
+                change = max(change, self.relax(row, contact, bodies));
             }
             if change <= enough {
                 break;

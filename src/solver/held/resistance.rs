@@ -21,8 +21,8 @@ impl Resistance {
     /// stop. Fuzz case: `spinning-between-two-rails`.
     pub fn at(contact: &Contact, system: &System, balls: &[Ball], settings: &Settings) -> Self {
         let bodies = &system.bodies;
-        if system.planar {
-            return Self::in_plane(contact, bodies, balls);
+        if system.is_bare {
+            return Self::without_cloth(contact, bodies, balls);
         }
         let anchored = contact.is_anchored(bodies);
         let body = &bodies[if contact.normal.z < 0.0 && !anchored { contact.b } else { contact.a }];
@@ -46,16 +46,28 @@ impl Resistance {
         Self { rolling, spinning: physics.mu_spinning * radius }
     }
 
-    /// In a plane, a ball that rolls on a wall slows by `mu_rolling` times what presses it there. Two balls take the
-    /// shorter of their arms. A smooth contact has no grip to resist with.
-    fn in_plane(contact: &Contact, bodies: &[Body], balls: &[Ball]) -> Self {
-        let arm = |place: usize| {
-            let ball = balls.get(bodies[place].index as usize);
-            ball.map_or(f64::INFINITY, |ball| 1.4 * ball.physics.mu_rolling * ball.radius)
+    /// Without cloth, a ball that rolls on a wall slows by `mu_rolling` times what presses it there. Two balls take the
+    /// shorter of their arms. A smooth contact has no grip to resist with. In three dimensions the same arm resists
+    /// twisting, unless `mu_spinning` gives another: or a pile would hold a spinning top for ever.
+    fn without_cloth(contact: &Contact, bodies: &[Body], balls: &[Ball]) -> Self {
+        let least = |arm: fn(&Ball) -> f64| {
+            let of = |place: usize| match balls.get(bodies[place].index as usize) {
+                Some(ball) if !ball.turns() || contact.friction == 0.0 => 0.0,
+                ball => ball.map_or(f64::INFINITY, arm),
+            };
+            min(of(contact.a), of(contact.b))
         };
-        let rolling =
-            if contact.friction > 0.0 { min(arm(contact.a), arm(contact.b)) } else { 0.0 };
-        Self { rolling, spinning: 0.0 }
+        fn rolling(ball: &Ball) -> f64 {
+            (1.0 + ball.physics.inertia_factor) * ball.physics.mu_rolling * ball.radius
+        }
+        Self {
+            rolling: least(rolling),
+            spinning: least(|ball| match ball.physics.mu_spinning {
+                _ if !ball.physics.motion_model.floats() => 0.0,
+                0.0 => rolling(ball),
+                stated => stated * ball.radius,
+            }),
+        }
     }
 
     /// One Gauss-Seidel update of the couple of `contact`. Returns the change of a surface's speed.

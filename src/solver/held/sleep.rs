@@ -59,14 +59,15 @@ impl Stepper {
             .iter()
             .any(|contact| contact.is_anchored(&system.bodies) && contact.load.push > 0.0);
         if !supported
-            || system.bodies.iter().any(|body| body.top_speed() > SLOW_SPEED * settings.v_low)
+            || self.is_driven
+            || system.balls().iter().any(|body| body.top_speed() > SLOW_SPEED * settings.v_low)
         {
             return Activity::Moving;
         }
         let (still, mut calm) = (CALM_SPEED * settings.v_low, true);
         let unit = max(settings.step, 4.8 * settings.tolerance / settings.v_low);
         let (mut first, mut last, mut both) = (0.0, 0.0, 0.0);
-        for (body, own) in system.bodies.iter().zip(&self.steps) {
+        for (body, own) in system.bodies.iter().zip(&self.steps).skip(system.first_ball) {
             let rate = max(largest(own.acceleration), body.radius * largest(own.spin_rate));
             calm &= body.top_speed() <= still && rate * CALM_TIME * unit <= still;
             let (from, to) = (own.initial.velocity, own.motion.velocity + own.acceleration * h);

@@ -1,4 +1,5 @@
 uniform sampler2D numbers;   // Four rows of four.
+uniform float cloth;         // 1 where there is cloth to sink below and to throw light back, and otherwise 0.
 
 in vec2 offset;
 flat in vec4 sphere;
@@ -37,8 +38,8 @@ void main() {
         float spot = within(sqrt(max(1.0 - pow(max(far.x, max(far.y, far.z)), 2.0), 0.0)), 0.17);
         albedo = mix(albedo, min(albedo.g, albedo.b) > 0.8 ? vec3(0.8, 0.13, 0.13) : IVORY, spot);
     }
-    float sunk = mix(0.25, 1.0, smoothstep(-1.5, 0.8, sphere.z / sphere.w));
-    vec3 bounce = vec3(0.03, 0.16, 0.09) * max(0.3 - n.z, 0.0);
+    float sunk = mix(1.0 - 0.75 * cloth, 1.0, smoothstep(-1.5, 0.8, sphere.z / sphere.w));
+    vec3 bounce = cloth * vec3(0.03, 0.16, 0.09) * max(0.3 - n.z, 0.0);
     vec3 light = vec3(0.16 + 0.2 * bulge + 0.72 * max(dot(n, LAMP), 0.0)) + bounce;
     float glint = pow(max(dot(n, normalize(LAMP + eye)), 0.0), 110.0);
     float sheen = 0.05 * pow(1.0 - bulge, 3.0);

@@ -355,9 +355,11 @@ impl Sweep<'_> {
             - 4.0 * f64::EPSILON * drive.motion.top_speed() * (from + path.span);
         let known = worst.value(Check::ObstacleOverlap);
         let is_exact = error <= BLUR * worst.tolerance();
-        let below =
-            clearance - known + if is_exact { 0.0 } else { error - BLUR * worst.tolerance() };
-        let Some((distance, t)) = group.closest(*space, &seen, [below, worst.slack()]) else {
+        // Until then it is enough to know roughly whether the path comes near.
+        let slack = if is_exact { worst.slack() } else { 0.25 * error };
+        let below = clearance - known
+            + if is_exact { 0.0 } else { error + slack - BLUR * worst.tolerance() };
+        let Some((distance, t)) = group.closest(*space, &seen, [below, slack]) else {
             return;
         };
         if is_exact || *budget == 0 {

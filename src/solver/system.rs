@@ -7,6 +7,7 @@ use super::body::Body;
 use super::conjugate::Conjugate;
 use super::contact::Contact;
 use super::pile::Pile;
+use super::tuning::SQUEEZING_SPEED;
 use crate::math::{Vec3, ZERO, largest, max};
 use crate::model::{Ball, Partner, Solver};
 
@@ -136,6 +137,39 @@ impl System {
             .chain([TABLE])
             .find(carries)
             .filter(|_| self.contacts.iter().all(|contact| contact.swell == 0.0))
+    }
+
+    /// Whether a solver has passed a real ball's `impulse` through a test particle. No solver can carry that across
+    /// so great a ratio of masses. Fuzz case: `a-test-particle-in-a-rack`.
+    #[inline]
+    pub fn squeezes_test_particle(&self, impulse: impl Fn(&Contact) -> f64) -> bool {
+        let is_test = |place: usize| self.bodies[place].mass == Ball::TEST_MASS;
+        self.contacts.len() > 1
+            && self.is_bare
+            && self.contacts.iter().any(|own| {
+                (is_test(own.a) || is_test(own.b))
+                    && impulse(own) > SQUEEZING_SPEED * Ball::TEST_MASS
+            })
+    }
+
+    /// Undoes an impact, and has the balls, which had these `velocities`, move as one: with a wall if they touch any,
+    /// and otherwise with their momentum.
+    pub fn jam(&mut self, velocities: impl Fn(usize) -> Vec3) {
+        let mass: f64 = self.balls().iter().map(|body| body.mass).sum();
+        let mean = self
+            .balls()
+            .iter()
+            .map(|body| velocities(body.index as usize) * (body.mass / mass))
+            .sum::<Vec3>();
+        let is_anchored = self.contacts.iter().any(|contact| contact.is_anchored(&self.bodies));
+        let wall = self.carrier().filter(|_| is_anchored).unwrap_or(TABLE);
+        let velocity = if is_anchored { self.bodies[wall].motion.velocity } else { mean };
+        self.given.fill(Given::default());
+        self.note_given(wall, (velocity - mean) * mass);
+        self.contacts.iter_mut().for_each(|contact| contact.impulse = 0.0);
+        for body in &mut self.bodies[self.first_ball..] {
+            (body.motion.velocity, body.motion.spin, body.changed) = (velocity, ZERO, true);
+        }
     }
 
     /// The bodies that are balls.

@@ -28,6 +28,8 @@ pub const UTMOST: Effort = Effort { sweeps: 400, pile_sweeps: 4000, exact_balls:
 /// not. A mass ratio of a million leaves a true remainder of 10⁻³, and rounding one of 10⁻¹³.
 pub const DEPENDENT_SHARE: f64 = 1e-9;
 
+/// m/s. An impulse that would give a test particle this speed is one that it passes from one real ball to another.
+pub const SQUEEZING_SPEED: f64 = 1e30;
 /// Balls. A system of more, with no slate, is a pile, for which the conjugate sweeps of `pile.rs` beat plain ones.
 pub const PILE_BALLS: usize = 32;
 

@@ -12,7 +12,7 @@ use crate::engine::END_OF_TIME;
 use crate::engine::state::State;
 use crate::field::{DIRECT_LIMIT, formulas};
 use crate::math::{Vec3, ZERO, max, min};
-use crate::model::{Error, Field, Motion};
+use crate::model::{Error, Field, Motion, Partner};
 use crate::solver::contact::between;
 
 /// More balls than this are a crowd. Only its worst ball errs by as much as is allowed, so its angle is larger.
@@ -324,9 +324,14 @@ impl Control {
             // Only a step that will be taken whole is grounds for a longer one.
             pace.step = min(fitting, max(min(2.0 * h, 2.0 * (now - state.ticker.last)), length));
             pace.focus = self.bottleneck.balls[0] as u32;
+            let overlaps = |&[a, b]: &[usize; 2]| {
+                bodies.gap(a, bodies.position(a), Partner::Ball(b as u32)).0 < 0.0
+            };
             pace.surprise = match verdict.excess {
                 // Any impact could send a ball over one. Fuzz case: `struck-over-a-cutoff`.
                 _ if self.seeks_cutoffs(state) => bodies.settings.v_low,
+                // Or into a soft ball, with a step far too long for that. Fuzz case: `bouncing-into-a-soft-ball`.
+                _ if !pass.soft_pairs.is_empty() && !pass.soft_pairs.iter().any(overlaps) => 0.0,
                 0.0 if !world.sandbox.yielding => f64::INFINITY,
                 _ => 4.0 * verdict.speed,
             };

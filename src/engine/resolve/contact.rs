@@ -189,7 +189,12 @@ fn solve_rigid(ball: usize, partner: Partner, state: &State, scratch: &mut Scrat
     let deferred = state.in_pile(ball, partner);
     let deferred_speed = if deferred { settings.v_pile() } else { 0.0 };
     let rules = Rules { balls, laws: state.laws(), settings, deferred_speed };
-    Solved { jammed: !scratch.cluster.resolve(system, rules), deferred }
+    let is_solved = scratch.cluster.resolve(system, rules);
+    let is_squeezed = system.squeezes_test_particle(|contact| contact.impulse);
+    if is_squeezed {
+        system.jam(|ball| state.bodies.motion(ball).velocity);
+    }
+    Solved { jammed: !is_solved || is_squeezed, deferred }
 }
 
 /// Tells the ticker of each contact that took an impulse, so that the next kick can allow for it.

@@ -72,6 +72,7 @@ impl Stepper {
         // The lesser of the sizes before and after the projection, so that a gain cannot excuse itself.
         let ripple = ENERGY_RIPPLE * min(size, first_size);
         apart
+            && !system.squeezes_test_particle(|contact| contact.load.push)
             && climb <= BORROWED_LIFT * lift + ripple
             && kept <= max(0.0, KEPT_LIFT * lift - idle) + rounding
     }

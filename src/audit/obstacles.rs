@@ -161,6 +161,24 @@ impl Piece {
         }
     }
 
+    /// A bound on the distance from an arc of all that lies within these `corners`, if they are outside its angle. Its
+    /// ends are then nearest, and lie behind their tangent planes at `middle`.
+    fn beyond_ends(&self, middle: Vec3, corners: [Vec3; 3]) -> f64 {
+        let Self::Arc { centre, radius, from, sweep } = *self else { return f64::MIN };
+        let [first, last] = [from, from + sweep].map(crate::math::heading);
+        let least = |point: Vec3, normal: Vec3| {
+            corners.iter().map(|corner| normal.dot(&(corner - point))).fold(f64::MAX, min)
+        };
+        let [before, after] =
+            [first.cross(&UP), UP.cross(&last)].map(|normal| least(centre, normal) >= 0.0);
+        let is_outside =
+            if sweep > std::f64::consts::PI { before && after } else { before || after };
+        let [a, b] = [first, last]
+            .map(|end| centre + end * radius)
+            .map(|end| least(end, from_origin(middle - end).1));
+        if is_outside { min(a, b) } else { f64::MIN }
+    }
+
     /// Lowers `found` to the least distance from an arc of this circle. No point of a path is nearer to the arc than to
     /// the whole circle, nor than its middle is, less its length.
     fn search_arc(
@@ -188,7 +206,7 @@ impl Piece {
         });
         let least =
             (0..3).map(|k| bounds.iter().map(|own| own[k]).fold(f64::MAX, min)).fold(f64::MIN, max);
-        if least < found.0 - slack && *budget > 0 {
+        if max(least, self.beyond_ends(middle, corners)) < found.0 - slack && *budget > 0 {
             *budget -= 1;
             for delay in [0.0, half] {
                 self.search_arc(

@@ -184,6 +184,22 @@ fn the_sandbox_is_in_the_sixth_of_the_cases_that_are_said_to_have_it_and_in_few_
 }
 
 #[test]
+fn every_drawn_world_reads_back_from_its_file() {
+    for case in 0..1500 {
+        let world = draw(3, case, &mut 0);
+        let read =
+            World::from_toml(&world.to_toml()).unwrap_or_else(|error| panic!("{case}: {error}"));
+        assert_eq!(read.to_toml(), world.to_toml(), "{case}");
+        assert!(
+            read.obstacles == world.obstacles
+                && read.balls == world.balls
+                && read.table == world.table,
+            "{case}"
+        );
+    }
+}
+
+#[test]
 fn the_cases_that_once_failed_pass() {
     let kept = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fuzzed")).unwrap();
     let mut tally = Tally::default();

@@ -82,6 +82,9 @@ pub fn parameters(ball: &Ball) -> Checked {
         .and_then(|()| ball.physics.check_ranges())
 }
 
+/// Why `gravity` cannot be set in three dimensions.
+pub const NO_GRAVITY: &str = "simple3d has no cloth to press balls on; to make them fall, write `uniform = [0, 0, -9.81]` in [field]";
+
 /// Checks a ball's own numbers, and those of the motion that it begins in.
 pub fn ball(ball: &Ball, motion: &Motion) -> Checked {
     Properties::of(ball).check_ranges()?;

@@ -69,9 +69,12 @@ impl PhysicsPreset {
         match profile {
             Profile::Pool => physics,
             Profile::Simple2d => bare,
-            Profile::Simple3d => {
-                Physics { mu_spinning: 0.0, motion_model: MotionModel::Floating, ..bare }
-            }
+            Profile::Simple3d => Physics {
+                gravity: Physics::ZERO_FRICTION.gravity,
+                mu_spinning: 0.0,
+                motion_model: MotionModel::Floating,
+                ..bare
+            },
         }
     }
 

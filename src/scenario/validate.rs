@@ -110,6 +110,9 @@ fn laws(physics: &Physics, profile: Profile, place: Place) -> Result<(), Fault> 
         };
         return Err(place.fault("motion_model", message));
     }
+    if space.is_volume() && physics.gravity != Physics::ZERO_FRICTION.gravity {
+        return Err(place.fault("gravity", check::NO_GRAVITY));
+    }
     if !space.has_slate() && !physics.cushion_model.is_level() {
         return Err(place.fault(
             "cushion_model",

@@ -332,6 +332,8 @@ impl Control {
                 _ if self.seeks_cutoffs(state) => bodies.settings.v_low,
                 // Or into a soft ball, with a step far too long for that. Fuzz case: `bouncing-into-a-soft-ball`.
                 _ if !pass.soft_pairs.is_empty() && !pass.soft_pairs.iter().any(overlaps) => 0.0,
+                // Or pull a rope taut that has no stiffness until then. Fuzz case: `a-slack-rope-that-stiffens`.
+                _ if world.bonds().iter().any(|bond| bond.slack && bond.exponent != 1.0) => 0.0,
                 0.0 if !world.sandbox.yielding => f64::INFINITY,
                 _ => 4.0 * verdict.speed,
             };

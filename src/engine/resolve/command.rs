@@ -108,6 +108,9 @@ pub fn prepare(command: &Command, state: &mut State, broad: &BroadPhase) -> Resu
             Change { removes: true, ..Change::new(Some(subject()?), Vec::new()) }
         }
         Command::Set { ball, parameter, value } => {
+            if *parameter == Parameter::Gravity && bodies.space.is_volume() {
+                return Err(crate::model::check::NO_GRAVITY.into());
+            }
             let subject = ball.is_some().then(subject).transpose()?;
             let change = Change::setting(bodies, subject, *parameter, *value);
             if matches!(

@@ -146,7 +146,7 @@ fn setting(top: &Section, head: &Head) -> Read<WorldBuilder> {
         if let Some(gravity) =
             section.get("gravity").filter(|_| builder.profile.space().is_volume())
         {
-            return Err(gravity.problem("simple3d has no cloth to press balls on; to make them fall, write `uniform = [0, 0, -9.81]` in [field]"));
+            return Err(gravity.problem(crate::model::check::NO_GRAVITY));
         }
         builder.preset = section.optional::<PhysicsPreset>("preset")?;
         let usual = Physics::clone(&builder.defaults().physics);

@@ -54,7 +54,11 @@ pub mod audit;
 #[doc(hidden)]
 pub mod cli;
 mod detect;
-#[cfg(any(feature = "cli", feature = "python"))]
+#[cfg(any(
+    feature = "cli",
+    feature = "python",
+    all(feature = "window", not(target_arch = "wasm32"))
+))]
 mod draft;
 mod engine;
 mod field;
@@ -62,8 +66,10 @@ pub mod fit;
 #[cfg(feature = "cli")]
 mod fuzz;
 pub mod game;
-#[cfg(feature = "inspector")]
+#[cfg(feature = "window")]
 mod inspector;
+#[cfg(all(feature = "javascript", target_arch = "wasm32"))]
+mod javascript;
 mod laws;
 mod math;
 pub mod measure;

@@ -109,6 +109,7 @@ class Playback:
         name: str,
         title: str,
         color: str,
+        view: str,
         at: float | None,
         width: int | None,
         duration: float | None,

@@ -1,5 +1,6 @@
 """A finished run: its end, and its past on demand."""
 
+import html
 import os
 import sys
 import warnings
@@ -200,17 +201,18 @@ class Run:
         width: int | None = None,
         duration: float | None = None,
         color: str = "ball",
+        view: str = "auto",
         title: str | None = None,
     ) -> bytes:
-        """Draws the run from above, and writes the picture to `path` if there is one.
+                """Draws the run, and writes the picture to `path` if there is one.
 
-        `format` is "png", "svg" or "gif"; by default the path's, or else PNG. The other options
-        are those of `carom render`.
+        `format` is "png", "svg", "gif" or "html"; by default the path's, or else PNG. The other
+        options are those of `carom render`.
         """
         name = f"picture.{format or 'png'}" if format or path is None else os.fspath(path)
         width = None if width is None else whole("width", width)
         title = self._title if title is None else title
-        picture = self._playback.render(name, title, color, at, width, duration)
+        picture = self._playback.render(name, title, color, view, at, width, duration)
         if path is not None:
             _native.save(path, picture)
         return picture
@@ -223,6 +225,14 @@ class Run:
 
     def _repr_png_(self) -> bytes | None:
         return self.render(width=800) if sum(self.counts.values()) <= _MOST_EVENTS_SHOWN else None
+
+    def _repr_html_(self) -> str | None:
+        """A player with a scrubber, in a frame that keeps its script apart from the notebook."""
+        if sum(self.counts.values()) > _MOST_EVENTS_SHOWN:
+            return None
+        page = html.escape(self.render(format="html").decode())
+        style = "width: 100%; max-width: 800px; height: 540px; border: 0"
+        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
     def __sizeof__(self) -> int:
         parts = {id(part): part for part in vars(self).values()}

@@ -282,7 +282,7 @@ impl Auditor {
             settings,
             space,
             zoned: !self.zones.is_empty(),
-            has_seams: !self.seams.is_empty(),
+            seams: &self.seams,
             ticks: self.ticks.as_ref(),
             parts: self.parts.as_ref(),
             remainder: self.remainder,

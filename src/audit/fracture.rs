@@ -5,7 +5,7 @@ use super::resolution::{Change, Context};
 use super::space::Space;
 use super::track::Track;
 use super::worst::Worst;
-use crate::math::{Vec3, ZERO, flat};
+use crate::math::{Vec3, ZERO, flat, min};
 
 /// The share of a conserved sum that rounding may take.
 const NOISE: f64 = 1e-11;
@@ -44,7 +44,11 @@ pub(super) fn check_fragments(
 }
 
 /// Checks the mass, the charge and the centre of mass of all that take part in a merger.
-pub(super) fn check_merger(changes: &[&Change], space: Space, time: f64, worst: &mut Worst) {
+pub(super) fn check_merger(
+    changes: &[&Change],
+    &Context { space, seams, time, .. }: &Context,
+    worst: &mut Worst,
+) {
     let Some(survivor) = changes.iter().map(|change| &change.after).find(|track| track.in_play())
     else {
         return worst.note(Check::Existence, 1.0, 0.0, time, &[]);
@@ -59,16 +63,20 @@ pub(super) fn check_merger(changes: &[&Change], space: Space, time: f64, worst: 
             worst.note(Check::Fracture, (wrong / scale).abs(), NOISE, time, &[whole.index]);
         }
     }
-    let moment = |part: &Track| {
-        whole.unborne(space.shortest(part.segment.position_at(time) - survivor.segment.position))
-            * part.body.mass
+    let moment = |space: Space| {
+        let offset = |part: &Track| {
+            space.shortest(part.segment.position_at(time) - survivor.segment.position)
+        };
+        parts().map(|part| whole.unborne(offset(part)) * part.body.mass).sum::<Vec3>().norm()
     };
+    // They may have met across the seam of a periodic zone. Fuzz case: `merged-across-a-seam`.
+    let spaces = seams.iter().map(|zone| Space { period: zone.size(), ..space });
     if whole.mass > 0.0
         && !whole.pinned
         && space.period.iter().all(|side| side.is_infinite() || *side > 8.0 * whole.radius)
     {
         let (astray, blur) = (
-            parts().map(moment).sum::<Vec3>().norm() / whole.mass,
+            spaces.map(moment).fold(moment(space), min) / whole.mass,
             parts().map(|part| part.blur(time)).sum::<f64>(),
         );
         worst.note(Check::PositionJump, astray, worst.tolerance() + blur, time, &[whole.index]);

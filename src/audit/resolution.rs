@@ -89,8 +89,8 @@ pub(super) struct Context<'a> {
     pub space: Space,
     /// Whether the world has zones, which fragments enter only after they are made.
     pub zoned: bool,
-    /// Whether balls can meet across the seam of a periodic zone, which keeps no angular momentum.
-    pub has_seams: bool,
+    /// The periodic zones across whose seams balls can meet, which keeps no angular momentum.
+    pub seams: &'a [crate::math::boxes::Bounds<3>],
     pub ticks: Option<&'a Ticks>,
     pub parts: Option<&'a Parts>,
     /// Whose is the part of a kick that `parts` do not explain.
@@ -305,7 +305,7 @@ impl Resolution {
             let fragments: Vec<_> = orphans.extract_if(.., is_own).collect();
             check_fragments(&parent.before, &fragments, space, time, worst);
             if self.only(&[BallBall, Graze, Shatter]) && !self.touches_fixed {
-                let across_gap = self.is_shared || context.has_seams;
+                let across_gap = self.is_shared || !context.seams.is_empty();
                 check_momenta(&parent.before, self.changes.iter(), context, across_gap, worst);
             } else if let Some(span) =
                 context.ticks.and_then(|ticks| ticks.kick_span(&parent.before))
@@ -329,7 +329,7 @@ impl Resolution {
         if self.has(&[EventKind::Merge]) {
             let family: Vec<_> =
                 self.changes.iter().filter(|change| self.is_of_merger(change)).collect();
-            check_merger(&family, space, time, worst);
+            check_merger(&family, context, worst);
             if self.only(&[EventKind::Merge])
                 && !self.touches_fixed
                 && let Some(first) = family.first()
@@ -338,7 +338,7 @@ impl Resolution {
                     &first.before,
                     family.iter().copied(),
                     context,
-                    context.has_seams,
+                    !context.seams.is_empty(),
                     worst,
                 );
             }

@@ -53,6 +53,7 @@ impl Stream {
             settings: Settings::on_cloth(R, 9.81),
             fixed_threshold: true,
             warnings: Default::default(),
+            time_unit: Default::default(),
             until: None,
             seed: 0,
         };

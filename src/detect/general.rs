@@ -199,6 +199,7 @@ pub fn contact_time(
             !solid.is_convex()
                 || gap < -noise
                 || opening * opening * clearance > 8.0 * noise * v.norm_squared()
+                || largest(position) > settings.reach()
         };
         if (gap <= 2.0 * noise && opening < 0.0 && next < f64::INFINITY && steep()) || next == time
         {

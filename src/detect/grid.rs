@@ -42,7 +42,7 @@ struct Large {
 }
 
 /// Where the cells are: the lowest corner, the sides of one, and the columns and rows.
-#[cfg(feature = "inspector")]
+#[cfg(feature = "window")]
 pub type Layout = ([f64; 2], [f64; 2], [u32; 2]);
 
 #[derive(Clone, Debug)]
@@ -148,7 +148,7 @@ impl<const D: usize> Grid<D> {
         self.members.make_room(count);
     }
 
-    #[cfg(feature = "inspector")]
+    #[cfg(feature = "window")]
     pub fn layout(&self) -> Layout {
         (from_fn(|k| self.origin[k]), from_fn(|k| self.sides[k]), from_fn(|k| self.shape[k]))
     }

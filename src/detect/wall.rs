@@ -5,6 +5,7 @@
 //! top edge, repeating the step converges as Newton's method does, and never passes the contact.
 
 use super::Watch;
+use super::general::Mover;
 use crate::math::roots::quadratic_descent;
 use crate::math::{Vec3, largest, max, min};
 use crate::model::{Face, Segment, Settings};
@@ -13,12 +14,11 @@ use crate::model::{Face, Segment, Settings};
 /// goes on from there.
 pub(super) const STEPS: usize = 200;
 
-/// The time at which a ball of `radius` touches a wall. `distance` gives a point's distance from the wall
+/// The time at which a ball touches a wall. `distance` gives a point's distance from the wall
 /// and the direction in which that grows. A rail lies wholly behind its `nose`.
 #[inline]
 pub fn contact_time(
-    segment: &Segment,
-    radius: f64,
+    Mover { segment, clearance: radius, growth }: Mover,
     (distance, nose): (impl Fn(Vec3) -> (f64, Vec3), Option<&Face>),
     watch: Watch,
     before: f64,
@@ -33,14 +33,14 @@ pub fn contact_time(
     if let Some((nose, clearance)) =
         clear.filter(|&(_, gap)| watch == Watch::Free && gap > settings.tolerance)
     {
-        t = quadratic_descent(clearance, nose.dot(&velocity), nose.dot(&half_a));
+        t = quadratic_descent(clearance, nose.dot(&velocity) - growth, nose.dot(&half_a));
     } else {
         let (distance, normal) = distance(position);
         let (gap_noise, speed_noise) =
-            (settings.gap_noise(size), settings.speed_noise(largest(velocity)));
+            (settings.gap_noise(size), settings.speed_noise(largest(velocity) + growth));
         match watch.level(
             distance - radius,
-            normal.dot(&velocity),
+            normal.dot(&velocity) - growth,
             gap_noise,
             speed_noise,
             settings,
@@ -56,13 +56,16 @@ pub fn contact_time(
         let travel = (velocity + half_a * t) * t;
         let (distance, normal) = distance(position + travel);
         let moving = velocity + acceleration * t;
-        let (gap, opening) = (distance - radius - level, normal.dot(&moving));
+        let (gap, opening) = (distance - radius - growth * t - level, normal.dot(&moving) - growth);
         let noise = 0.25 * settings.gap_noise(size + largest(travel));
         let next = t + quadratic_descent(max(gap, noise), opening, normal.dot(&half_a));
         // A gap this small is the contact, unless the surface may yet curve away from a ball so nearly
-        // parallel to it.
-        let steep =
-            || gap < -noise || opening * opening * radius > 8.0 * noise * moving.norm_squared();
+        // parallel to it. Too far out to tell, it is one, and the run ends there. Fuzz case: `all-but-parallel`.
+        let steep = || {
+            gap < -noise
+                || opening * opening * radius > 8.0 * noise * moving.norm_squared()
+                || largest(travel) > settings.reach()
+        };
         if (gap <= noise && opening < 0.0 && next < f64::INFINITY && steep()) || next == t {
             break;
         }

@@ -6,14 +6,14 @@ use serde::Serialize;
 
 use super::bodies::Bodies;
 use super::forces::pass::Pass;
-#[cfg(feature = "inspector")]
+#[cfg(feature = "window")]
 use super::{Pending, broad::Index, forces::pass::source};
 use super::{Saved, Simulation};
 use crate::laws::Laws;
 use crate::model::{
     Ball, Command, Counts, Field, MotionState, Segments, State, StateView, Supply, World,
 };
-#[cfg(feature = "inspector")]
+#[cfg(feature = "window")]
 use crate::{detect::grid::Layout, field::Forces, model::Partner};
 
 /// The work that a run has taken. It depends on the broad phase and on the version, as events do not.
@@ -229,11 +229,23 @@ impl Simulation {
 }
 
 /// Views of the engine's own structures.
-#[cfg(feature = "inspector")]
+#[cfg(feature = "window")]
 impl Simulation {
     /// The first `most` entries of the queue, in order of time: all of them, or one ball's.
     pub(crate) fn pending(&self, most: usize, of: Option<usize>) -> Vec<Pending> {
         self.cache.schedule.pending(&self.state, most, of)
+    }
+
+    /// The forces of the first shared impact that `world` has within so many `seconds`.
+    pub(crate) fn shared_impact(
+        world: &World,
+        seconds: f64,
+    ) -> Option<crate::solver::hertz::Trace> {
+        let mut sim = Self::new(world);
+        sim.scratch.hertz.trace = Some(Default::default());
+        let mut events = std::iter::from_fn(|| sim.step_until(seconds).ok().flatten());
+        events.by_ref().take(1000).find(|event| event.solver == crate::model::Solver::Hertz)?;
+        sim.scratch.hertz.trace
     }
 
     /// The broad phase's cells, if the world is large enough to have any.

@@ -36,7 +36,7 @@ pub use forces::ticker::Ticker;
 pub use look::Counters;
 pub use run::{Limits, Stop};
 pub use saved::Saved;
-#[cfg(feature = "inspector")]
+#[cfg(feature = "window")]
 pub use schedule::pending::Pending;
 pub use shown::Shown;
 pub use works::Works;

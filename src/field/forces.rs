@@ -164,7 +164,7 @@ impl Forces {
     }
 
     /// The cells, parents first, of the last tree that [`accelerate`](Self::accelerate) would build.
-    #[cfg(any(test, feature = "inspector"))]
+    #[cfg(any(test, feature = "window"))]
     pub fn cells(
         &mut self,
         (field, space): (&Field, Space),
@@ -246,7 +246,7 @@ impl<const D: usize> Crowd<D> {
     }
 
     /// Those of a flat tree have no height.
-    #[cfg(any(test, feature = "inspector"))]
+    #[cfg(any(test, feature = "window"))]
     fn cells(&mut self, task: Task) -> Option<Vec<crate::math::boxes::Bounds<3>>> {
         use crate::math::{boxes::Bounds, padded};
         self.begin(task).then(|| {

@@ -4,21 +4,21 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use eframe::egui::{
-    CentralPanel, Context, Frame, Margin, Panel, Rect, TextureHandle, Ui, ViewportCommand,
-};
+use eframe::egui::{Context, Rect, TextureHandle, Ui, ViewportCommand};
 
-use super::dialogs::{Choice, Dialog, system_chooser};
+use super::dialogs::{Choice, Dialog};
+use super::layout::Room;
 use super::panels::browser::Browser;
+use super::panels::statistics::Rates;
 use super::scene::camera::Camera;
 use super::scene::gpu::Gpu;
 use super::session::edit::Edit;
-use super::session::files::{Blank, Document, Kind};
+use super::session::files::{Document, Source};
 use super::session::snapshot::Snapshot;
 use super::session::worker::Worker;
-use super::session::{Move, News, Overlay, Request, Session, Tab, Wants};
-use super::theme;
+use super::session::{Kind, Move, News, Overlay, Request, Session, Tab, Wants};
 use super::tools::Tools;
+use super::{platform, theme};
 use crate::model::named;
 use crate::render::Coloring;
 
@@ -37,8 +37,7 @@ named! {
 /// Something that would lose unsaved work.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Intent {
-    Open(PathBuf),
-    New(Blank),
+    Open(Source),
     Quit,
 }
 
@@ -68,6 +67,12 @@ pub struct App {
     pub specks: Option<TextureHandle>,
     pub browser: Browser,
     pub show_left: bool,
+    /// The right panel's tab, while that is folded away.
+    pub last_tab: Tab,
+    pub room: Room,
+    pub rates: Rates,
+    /// The instant within a shared impact whose forces are drawn, as a share of its length.
+    pub within_impact: Option<f64>,
     pub dialog: Option<Dialog>,
     /// Asks the user for a file. Tests put their own in place of the system's.
     pub chooser: fn(&App, Option<Kind>) -> Choice,
@@ -80,6 +85,8 @@ pub struct App {
     editing: bool,
     /// Since when the worker has been behind.
     pub busy_since: Option<f64>,
+    /// Whether a stroke has been sent that no snapshot shows yet.
+    pub is_striking: bool,
     /// Whether a scene starts to play as soon as it is open.
     autoplay: bool,
     quitting: bool,
@@ -90,7 +97,7 @@ impl App {
     pub fn new(ctx: &Context, document: Document, gpu: Gpu, autoplay: bool) -> Self {
         theme::install(ctx);
         let waker = ctx.clone();
-        let folder = document.folder.clone().or_else(|| std::env::current_dir().ok());
+
         let (worker, snap) = Worker::start(Session::new(document), move || waker.request_repaint());
         let mut app = Self {
             ctx: ctx.clone(),
@@ -108,28 +115,35 @@ impl App {
             specks: None,
             browser: Browser::new(),
             show_left: true,
+            last_tab: Tab::Events,
+            room: Room::of(ctx.content_rect().size()),
+            rates: Rates::default(),
+            within_impact: None,
             dialog: None,
-            chooser: system_chooser,
+            chooser: platform::chooser,
             after_save: None,
-            folder: folder.unwrap_or_default(),
+            folder: PathBuf::new(),
             toast: None,
             editing: false,
             busy_since: None,
+            is_striking: false,
             autoplay,
             quitting: false,
             title: String::new(),
             snap: Arc::new(snap),
         };
-        app.opened();
+        app.show(Overlay::Fields, true);
+        app.opened(false);
         app
     }
 
     /// Suits the view to a scene that has just been opened.
-    fn opened(&mut self) {
+    fn opened(&mut self, is_at_start: bool) {
         let snap = Arc::clone(&self.snap);
         let (few, balls) = (snap.bodies.len() <= crate::render::look::FEW, snap.world.balls());
         (self.camera, self.tools) = (Camera::new(&snap), Tools::new(&snap));
         (self.wants.ball, self.wants.shot) = (None, None);
+        (self.wants.window, self.wants.slice, self.wants.from_now) = (None, None, false);
         self.wants.filter.clear();
         // Where nothing collides, ticks are all that there is to step through.
         self.wants.fold = balls.is_empty() || balls.iter().any(|ball| ball.physics.collisions);
@@ -143,8 +157,16 @@ impl App {
             } else {
                 Coloring::Speed
             };
-        self.show(Overlay::Tails, few);
-        self.playing = self.autoplay && self.mode == Mode::Play;
+        let is_game = snap.contest.is_some();
+        self.show(Overlay::Tails, few && !is_game);
+        if is_game {
+            self.set_mode(Mode::Play);
+        }
+        if is_game || self.room != Room::Ample {
+            self.show_tab(None);
+            self.show_tools(is_game || self.mode != Mode::Play);
+        }
+        self.playing = self.autoplay && is_at_start && self.mode == Mode::Play && !is_game;
     }
 
     pub fn show(&mut self, overlay: Overlay, on: bool) {
@@ -203,8 +225,13 @@ impl App {
     pub fn set_mode(&mut self, mode: Mode) {
         if mode != self.mode {
             (self.mode, self.playing) = (mode, false);
-            self.show_left |= mode != Mode::Play;
+            self.wants.is_editing = mode != Mode::Play;
+            self.show_tools(self.show_left || mode != Mode::Play);
             self.tools.cancel();
+            self.tools
+                .selection
+                .balls
+                .extend(self.wants.ball.clone().filter(|_| mode == Mode::Edit));
         }
     }
 
@@ -214,7 +241,7 @@ impl App {
     }
 
     fn is_unsaved(&self) -> bool {
-        self.snap.unsaved || self.editing
+        self.snap.at_risk.is_some() || self.editing
     }
 
     /// Does it at once, or asks first if work would be lost.
@@ -228,15 +255,15 @@ impl App {
 
     pub fn carry_out(&mut self, intent: Intent) {
         match intent {
-            Intent::Open(path) => {
-                if let Some(folder) = super::session::files::folder_of(&path) {
-                    self.folder = folder;
+            Intent::Open(source) => {
+                match &source {
+                    Source::Path(path) => {
+                        self.folder = platform::folder_of(path).unwrap_or(self.folder.clone())
+                    }
+                    Source::Blank(_) => self.set_mode(Mode::Draw),
+                    _ => {}
                 }
-                self.send(Request::Open(path));
-            }
-            Intent::New(blank) => {
-                self.set_mode(Mode::Draw);
-                self.send(Request::New(blank));
+                self.send(Request::Open(source));
             }
             Intent::Quit => {
                 self.quitting = true;
@@ -256,9 +283,29 @@ impl App {
         }
         for news in news {
             match news {
-                News::Opened => self.opened(),
-                News::Saved(path) => {
-                    self.say(format!("Saved {}", path.display()), false);
+                News::Opened { is_at_start } => self.opened(is_at_start),
+                News::Outdated(path, kind) => {
+                    self.dialog = Some(Dialog::Replace { path, kind, is_outdated: true })
+                }
+                News::Thumbnail(name, size, pixels) => {
+                    self.browser.take_picture(&self.ctx, name, size, &pixels)
+                }
+                News::Struck => (self.playing, self.wants.window) = (true, None),
+                News::Hint(decision) => self.take_hint(decision),
+                #[cfg(target_arch = "wasm32")]
+                News::Link(link) => {
+                    let address = platform::address(&link);
+                    self.ctx.copy_text(address.clone());
+                    self.dialog = Some(Dialog::Link(address));
+                }
+                #[cfg(target_arch = "wasm32")]
+                News::Keep(link, is_unsaved) => {
+                    if !platform::keep(link, is_unsaved) && is_unsaved {
+                        self.say("This work is too large to outlast a reload of the page. Save it to keep it.", true);
+                    }
+                }
+                News::Saved(name) => {
+                    self.say(format!("Saved {name}"), false);
                     self.after_save.take().into_iter().for_each(|intent| self.carry_out(intent));
                 }
                 News::Halted(reason) => {
@@ -274,6 +321,7 @@ impl App {
         }
         let now = self.ctx.input(|input| input.time);
         self.editing &= !self.worker.is_ready();
+        self.is_striking &= !self.worker.is_ready();
         self.busy_since = if self.worker.is_ready() { None } else { self.busy_since.or(Some(now)) };
         self.toast.take_if(|toast| now > toast.until);
         if self.worker.has_failed() && self.dialog.is_none() {
@@ -284,15 +332,10 @@ impl App {
 
     /// Files dropped on the window, and the window's close button.
     fn mind_the_window(&mut self) {
-        let (dropped, closing) = self.ctx.input(|input| {
-            (
-                input.raw.dropped_files.first().map(|file| file.path().to_owned()),
-                input.viewport().close_requested(),
-            )
-        });
-        if let Some(path) = dropped {
-            self.intend(Intent::Open(path));
+        if let Some(source) = platform::arrival(&self.ctx) {
+            self.intend(Intent::Open(source));
         }
+        let closing = self.ctx.input(|input| input.viewport().close_requested());
         if closing && self.is_unsaved() && !self.quitting {
             self.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.intend(Intent::Quit);
@@ -300,7 +343,7 @@ impl App {
         let title =
             format!("{}{} - Carom", self.snap.name, if self.snap.unsaved { "*" } else { "" });
         if title != self.title {
-            self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            platform::set_title(&self.ctx, &title);
             self.title = title;
         }
     }
@@ -315,7 +358,13 @@ impl App {
             if self.worker.is_ready() {
                 let seconds = std::mem::take(&mut self.owed) * self.speed * self.snap.pace;
                 // Where frames are slow, the worker may use most of one.
-                let work = Duration::from_secs_f64((0.7 * frame).clamp(0.025, LONGEST));
+                // A page's frames wait for that work, which would then only ever grow.
+                let most = if platform::IS_PAGE {
+                    Duration::ZERO
+                } else {
+                    Duration::from_secs_f64(LONGEST.min(0.7 * frame))
+                };
+                let work = most.max(platform::TURN);
                 self.send(Request::Move(Move::Play(seconds, work)));
             }
             self.ctx.request_repaint();
@@ -329,26 +378,13 @@ impl App {
         self.listen();
         self.mind_the_window();
         self.keys();
-        let snap = Arc::clone(&self.snap);
-        let frame = |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
-        let wide = ui.available_width() >= 1600.0;
-        Panel::top("bar").frame(frame(10, 6)).show(ui, |ui| self.bar(ui, &snap));
-        Panel::bottom("transport").frame(frame(12, 8)).show(ui, |ui| self.transport(ui, &snap));
-        if self.show_left {
-            let panel =
-                Panel::left("tools").resizable(false).exact_size(if wide { 280.0 } else { 232.0 });
-            panel.frame(frame(10, 4)).show(ui, |ui| self.left_panel(ui, &snap));
-        }
-        if let Some(tab) = self.wants.tab {
-            let panel =
-                Panel::right("tabs").resizable(false).exact_size(if wide { 400.0 } else { 328.0 });
-            panel.frame(frame(10, 8)).show(ui, |ui| self.right_panel(ui, &snap, tab));
-        }
-        CentralPanel::no_frame()
-            .frame(Frame::new().fill(theme::BACKDROP))
-            .show(ui, |ui| self.scene(ui, &snap));
-        self.dialogs(&snap);
+        self.lay_out(ui);
+        self.let_the_computer_play();
         self.keep_playing();
+        self.rates
+            .count(self.ctx.input(|input| input.time), self.playing.then_some(self.snap.events));
+        #[cfg(target_arch = "wasm32")]
+        platform::describe(self, &self.snap);
     }
 }
 

@@ -9,9 +9,9 @@ use eframe::egui::{Align, Button, Frame, Id, Key, Label, Layout, Modal, RichText
 
 use super::app::{App, Intent};
 use super::keys::HELP;
-use super::session::Request;
-use super::session::files::{Kind, name_of};
+use super::session::files::{Source, name_of};
 use super::session::snapshot::Snapshot;
+use super::session::{Kind, Request};
 use super::theme;
 use super::widgets::{hint, section, table};
 
@@ -24,30 +24,17 @@ pub enum Dialog {
         saving: Option<Kind>,
         choice: Choice,
     },
-    /// Adding an extension has given the name of a file that the chooser did not ask about.
-    Replace(PathBuf, Kind),
+    /// Saving would replace a file that the chooser did not ask about.
+    Replace {
+        path: PathBuf,
+        kind: Kind,
+        is_outdated: bool,
+    },
+    #[cfg(target_arch = "wasm32")]
+    Link(String),
     Unsaved(Intent),
     Failed(String),
     Keys,
-}
-
-/// Shows the system's file chooser, to save a kind of file or else to open one.
-pub fn system_chooser(app: &App, saving: Option<Kind>) -> Choice {
-    let chooser = rfd::AsyncFileDialog::new().set_directory(&app.folder);
-    let name = app.snap.name.clone();
-    Box::pin(async move {
-        let file = if let Some(kind) = saving {
-            let chooser = chooser.set_title(format!("Save as a {}", kind.name()));
-            let chooser = chooser.add_filter(kind.name(), &[kind.extension()]);
-            chooser.set_file_name(format!("{name}.{}", kind.extension())).save_file().await
-        } else {
-            let extensions: Vec<_> =
-                Kind::ALL.iter().map(|kind| kind.extension()).chain(["json"]).collect();
-            let chooser = chooser.add_filter("Scenarios, maps and recordings", &extensions);
-            chooser.set_title("Open").pick_file().await
-        };
-        file.map(PathBuf::from)
-    })
 }
 
 /// A row at the right, of which the first is the usual choice. Returns the one that is clicked.
@@ -72,35 +59,71 @@ impl App {
         (self.playing, self.after_save) = (false, None);
     }
 
+    /// Saves to the work's own file, and asks for one only if it has none. Does what is intended `afterwards`.
+    pub fn save(&mut self, afterwards: Option<Intent>) {
+        if self.snap.has_home {
+            self.send(Request::SaveHome)
+        } else {
+            self.choose_file(Some(self.snap.usual_kind))
+        }
+        self.after_save = afterwards;
+    }
+
     pub fn dialogs(&mut self, snap: &Snapshot) {
         let Some(mut dialog) = self.dialog.take() else { return };
+        if let Dialog::File { saving, choice } = &mut dialog
+            && self.has_chosen(*saving, choice)
+        {
+            return;
+        }
         let ctx = self.ctx.clone();
         let frame = Frame::popup(&ctx.global_style()).inner_margin(18).corner_radius(8);
         let id = Id::unique(std::mem::discriminant(&dialog));
         let modal = Modal::new(id).frame(frame).show(&ctx, |ui| {
-            ui.set_width(match dialog {
-                Dialog::File { .. } | Dialog::Replace(..) | Dialog::Unsaved(_) => 380.0,
-                Dialog::Failed(_) | Dialog::Keys => 720.0,
-            });
+            let width: f32 =
+                if matches!(dialog, Dialog::Failed(_) | Dialog::Keys) { 760.0 } else { 380.0 };
+            ui.set_width(width.min(ctx.content_rect().width() - 64.0));
             ui.spacing_mut().item_spacing.y = 8.0;
             match &mut dialog {
-                Dialog::File { saving, choice } => self.await_file(ui, *saving, choice),
-                Dialog::Replace(path, kind) => {
+                Dialog::File { .. } => {
+                    ui.heading("Choose a file in the other window");
+                    buttons(ui, &["Cancel"]).is_some()
+                }
+                Dialog::Replace { path, kind, is_outdated } => {
+                    let name = format!("{}.{}", name_of(path), kind.extension());
                     ui.heading("Replace the file?");
-                    ui.label(format!("There is already a {}.{}.", name_of(path), kind.extension()));
+                    ui.label(match is_outdated {
+                        true => format!(
+                            "Another program has changed {name}. Those changes would be lost."
+                        ),
+                        false => format!("There is already a {name}."),
+                    });
                     let answer = buttons(ui, &["Replace", "Cancel"]);
-                    if answer == Some(0) {
-                        self.send(Request::Save(path.clone(), *kind));
+                    match answer {
+                        Some(0) => self.send(Request::Save(path.clone(), *kind)),
+                        Some(_) => self.after_save = None,
+                        None => {}
                     }
                     answer.is_some()
+                }
+                #[cfg(target_arch = "wasm32")]
+                Dialog::Link(address) => {
+                    ui.heading("The link is copied");
+                    hint(ui, "It holds this scene and this instant. It is in the address bar too.");
+                    ui.add(
+                        eframe::egui::TextEdit::singleline(&mut address.as_str())
+                            .desired_width(f32::INFINITY),
+                    );
+                    buttons(ui, &["OK"]).is_some()
                 }
                 Dialog::Unsaved(intent) => self.ask_to_save(ui, snap, intent),
                 Dialog::Failed(text) => {
                     ui.heading("That did not work");
-                    ScrollArea::both().max_height(320.0).show(ui, |ui| {
+                    ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
                         ui.add(
                             Label::new(RichText::new(&*text).monospace().color(theme::RED))
-                                .selectable(true),
+                                .selectable(true)
+                                .wrap(),
                         );
                     });
                     hint(ui, "The open scene is as it was.");
@@ -112,17 +135,17 @@ impl App {
         });
         // A stray click must not make the window deaf to a chooser that is still up.
         let dismissed = modal.should_close() && !matches!(dialog, Dialog::File { .. });
+        self.after_save.take_if(|_| dismissed);
         if !(modal.inner || dismissed) {
             self.dialog = Some(dialog);
         }
     }
 
     /// Returns whether the wait for the chooser is over.
-    fn await_file(&mut self, ui: &mut Ui, saving: Option<Kind>, choice: &mut Choice) -> bool {
-        ui.heading("Choose a file in the other window");
-        ui.ctx().request_repaint_after(Duration::from_millis(100));
+    fn has_chosen(&mut self, saving: Option<Kind>, choice: &mut Choice) -> bool {
+        self.ctx.request_repaint_after(Duration::from_millis(100));
         match choice.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Pending => return buttons(ui, &["Cancel"]).is_some(),
+            Poll::Pending => return false,
             Poll::Ready(Some(path)) => self.use_file(path, saving),
             Poll::Ready(None) if cfg!(target_os = "linux") => {
                 self.say("No file was chosen. If no chooser appeared, install zenity.", false)
@@ -137,10 +160,12 @@ impl App {
             self.folder = folder.into();
         }
         match (saving, Kind::of(&path)) {
-            (None, _) => self.intend(Intent::Open(path)),
+            (None, _) => self.intend(Intent::Open(Source::Path(path))),
             (Some(_), Some(named)) => self.send(Request::Save(path, named)),
             (Some(kind), None) => match path.with_added_extension(kind.extension()) {
-                path if path.exists() => self.dialog = Some(Dialog::Replace(path, kind)),
+                path if path.exists() => {
+                    self.dialog = Some(Dialog::Replace { path, kind, is_outdated: false })
+                }
                 path => self.send(Request::Save(path, kind)),
             },
         }
@@ -148,12 +173,20 @@ impl App {
 
     fn ask_to_save(&mut self, ui: &mut Ui, snap: &Snapshot, intent: &Intent) -> bool {
         ui.heading("Save your changes?");
-        ui.label(format!("The changes to {} will be lost otherwise.", snap.name));
-        let answer = buttons(ui, &["Save…", "Discard", "Cancel"]);
+        let elsewhere = snap.at_risk.filter(|_| !snap.unsaved);
+        ui.label(match elsewhere {
+            Some(place) => format!(
+                "History has later work, up to \"{}\". It will be lost otherwise.",
+                snap.history.0[place]
+            ),
+            None => format!("The changes to {} will be lost otherwise.", snap.name),
+        });
+        let answer =
+            buttons(ui, &[if snap.has_home { "Save" } else { "Save…" }, "Discard", "Cancel"]);
         match answer {
             Some(0) => {
-                self.choose_file(Some(Kind::Scenario));
-                self.after_save = Some(intent.clone());
+                elsewhere.into_iter().for_each(|place| self.send(Request::Version(place)));
+                self.save(Some(intent.clone()));
             }
             Some(1) => self.carry_out(intent.clone()),
             _ => {}
@@ -164,17 +197,23 @@ impl App {
 
 fn list_keys(ui: &mut Ui) -> bool {
     ui.heading("Keys");
-    ui.columns(2, |columns| {
-        for (column, (title, keys)) in [0, 1, 0].into_iter().zip(HELP) {
-            section(&mut columns[column], title);
-            table(&mut columns[column], title, |ui| {
-                for (key, meaning) in keys {
-                    ui.label(RichText::new(format!("{key:17}")).monospace().color(theme::AMBER));
-                    ui.label(*meaning);
-                    ui.end_row();
-                }
-            });
-        }
+    let (count, height) =
+        (1 + usize::from(ui.available_width() > 700.0), ui.ctx().content_rect().height() - 150.0);
+    ScrollArea::both().max_height(height).min_scrolled_height(height.min(500.0)).show(ui, |ui| {
+        ui.columns(count, |columns| {
+            for (column, (title, keys)) in [0, 0, count - 1, count - 1].into_iter().zip(HELP) {
+                section(&mut columns[column], title);
+                table(&mut columns[column], title, |ui| {
+                    for (key, meaning) in keys {
+                        ui.label(
+                            RichText::new(format!("{key:17}")).monospace().color(theme::AMBER),
+                        );
+                        ui.label(*meaning);
+                        ui.end_row();
+                    }
+                });
+            }
+        })
     });
     buttons(ui, &["Close"]).is_some()
 }

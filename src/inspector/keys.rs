@@ -4,8 +4,8 @@ use eframe::egui::{Event, Key, Modifiers, Popup};
 
 use super::app::{App, Intent, Mode};
 use super::dialogs::Dialog;
-use super::session::files::Kind;
-use super::session::{Move, Overlay, Request, Tab};
+use super::session::contest::Act;
+use super::session::{Kind, Move, Overlay, Request, Tab};
 
 const SPEED_STEP: f64 = 0.5;
 const SLOWEST: f64 = 1.0 / 1024.0;
@@ -13,6 +13,21 @@ const FASTEST: f64 = 100.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
+    Tools,
+    Details,
+    BehindCue,
+    /// Turns the cue anticlockwise by so many degrees.
+    Aim(f64),
+    /// Makes the stroke so much faster, in m/s.
+    Power(f64),
+    Hint,
+    Snap,
+    SelectAll,
+    Duplicate,
+    /// Turns the selection anticlockwise by so many degrees.
+    Turn(f64),
+    #[cfg(target_arch = "wasm32")]
+    Share,
     Play,
     Go(Move),
     Faster,
@@ -29,13 +44,15 @@ pub enum Action {
     Undo,
     Redo,
     Open,
-    Save(Kind),
+    Save,
+    /// As this kind of file, or else as its usual one.
+    SaveAs(Option<Kind>),
     Keys,
     Quit,
 }
 
 /// The list that `?` shows.
-pub const HELP: [(&str, &[(&str, &str)]); 3] = [
+pub const HELP: [(&str, &[(&str, &str)]); 4] = [
     (
         "Time",
         &[
@@ -56,8 +73,18 @@ pub const HELP: [(&str, &[(&str, &str)]); 3] = [
             ("C", "Next collisions"),
             ("V", "View from the top, or in 3D"),
             ("0", "Fit the scene"),
+            ("[, ]", "Fold the left or right panel"),
             ("Drag", "Orbit; pan in the top view"),
             ("Right drag, wheel", "Pan, zoom"),
+        ],
+    ),
+    (
+        "The cue",
+        &[
+            ("Z, X", "Aim by 0.1°; with Shift by 0.01°"),
+            ("Up, Down", "Harder or softer"),
+            ("B", "Look along the cue"),
+            ("H", "A hint, in a game"),
         ],
     ),
     (
@@ -67,8 +94,12 @@ pub const HELP: [(&str, &[(&str, &str)]); 3] = [
             ("Enter", "Strike, or finish an outline"),
             ("Delete", "Delete the selection"),
             ("Escape", "Clear the selection"),
+            ("Ctrl+A, Ctrl+D", "Select all, duplicate"),
+            ("Q, W", "Turn the selection by 15°"),
+            ("G", "Snap to the grid"),
             ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
             ("Ctrl+O, S, Q", "Open, save, quit"),
+            ("Ctrl+Shift+S", "Save under another name"),
             ("?", "This list"),
         ],
     ),
@@ -80,10 +111,26 @@ fn action(key: Key, Modifiers { shift, command, .. }: Modifiers) -> Option<Actio
         (Key::Z, true) => Action::Undo,
         (Key::Y, true) => Action::Redo,
         (Key::O, true) => Action::Open,
-        (Key::S, true) => Action::Save(Kind::Scenario),
+        (Key::S, true) if shift => Action::SaveAs(None),
+        (Key::S, true) => Action::Save,
+        (Key::A, true) => Action::SelectAll,
+        (Key::D, true) => Action::Duplicate,
         (Key::Q, true) => Action::Quit,
         (_, true) => return None,
         (Key::Space, _) => Action::Play,
+        (Key::Z, _) => Action::Aim(if shift { 0.01 } else { 0.1 }),
+        (Key::X, _) => Action::Aim(if shift { -0.01 } else { -0.1 }),
+        (Key::ArrowUp, _) => Action::Power(if shift { 0.01 } else { 0.1 }),
+        (Key::ArrowDown, _) => Action::Power(if shift { -0.01 } else { -0.1 }),
+        (Key::B, _) => Action::BehindCue,
+        (Key::H, _) => Action::Hint,
+        (Key::G, _) => Action::Snap,
+        (Key::Q, _) => Action::Turn(15.0),
+        (Key::W, _) => Action::Turn(-15.0),
+        (Key::OpenBracket, _) => Action::Tools,
+        (Key::CloseBracket, _) => Action::Details,
+        #[cfg(target_arch = "wasm32")]
+        (Key::L, _) => Action::Share,
         (Key::ArrowRight, _) => Action::Go(Move::Forward { of_ball: shift }),
         (Key::ArrowLeft, _) => Action::Go(Move::Back { of_ball: shift }),
         (Key::Home | Key::R, _) => Action::Go(Move::Start),
@@ -151,10 +198,28 @@ impl App {
             }
             Action::Slower => self.speed = SLOWEST.max(0.5 * self.speed),
             Action::Speed(speed) => self.speed = speed,
-            Action::Tab(tab) => self.wants.tab = Some(tab).filter(|_| self.wants.tab != Some(tab)),
+            Action::Tab(tab) => self.show_tab(Some(tab).filter(|_| self.wants.tab != Some(tab))),
+            Action::Tools => self.show_tools(!self.show_left),
+            Action::Details => self.show_tab(self.wants.tab.xor(Some(self.last_tab))),
+            Action::BehindCue => self.look_along_cue(!self.camera.behind_cue),
+            Action::Aim(degrees) => self.tools.cue.turn(degrees),
+            Action::Power(speed) => self.tools.cue.quicken(speed),
+            Action::Hint => self.send(Request::Game(Act::Hint)),
+            Action::Snap => self.tools.grid.is_on ^= true,
+            Action::SelectAll => self.select_all(),
+            Action::Duplicate => self.duplicate_selection(),
+            Action::Turn(degrees) => self.turn_selection(degrees),
+            #[cfg(target_arch = "wasm32")]
+            Action::Share => {
+                self.playing = false;
+                self.send(Request::Share);
+            }
             Action::Overlay(overlay) => self.show(overlay, !self.wants.shows(overlay)),
             Action::Mode(mode) => self.set_mode(mode),
-            Action::Flat => self.camera.flat = !(self.camera.flat && self.snap.on_cloth()),
+            Action::Flat => {
+                self.camera.behind_cue = false;
+                self.camera.flat = !self.camera.flat || self.snap.world.space().is_planar();
+            }
             Action::Fit => self.camera.fit(&self.snap),
             Action::Clear => {
                 self.tools.cancel();
@@ -164,9 +229,11 @@ impl App {
             Action::Delete => self.delete_selection(),
             Action::Undo => self.change_version(Request::Undo),
             Action::Redo => self.change_version(Request::Redo),
+            Action::Quit if super::platform::IS_PAGE => {}
             Action::Quit => self.intend(Intent::Quit),
             Action::Open => self.choose_file(None),
-            Action::Save(kind) => self.choose_file(Some(kind)),
+            Action::Save => self.save(None),
+            Action::SaveAs(kind) => self.choose_file(kind.or(Some(self.snap.usual_kind))),
             Action::Keys => self.dialog = self.dialog.is_none().then_some(Dialog::Keys),
         }
     }

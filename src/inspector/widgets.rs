@@ -4,10 +4,9 @@ use std::ops::RangeInclusive;
 
 use eframe::egui::{
     Align2, Button, Color32, ComboBox, DragValue, FontId, Grid, Label, Rect, Response, RichText,
-    Role, ScrollArea, Sense, Slider, Ui, WidgetInfo, pos2, vec2,
+    Role, Sense, Slider, TextEdit, Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 
-use super::clock::Clock;
 use super::session::snapshot::Snapshot;
 use super::theme;
 use crate::math::Vec3;
@@ -62,6 +61,12 @@ pub fn triple(v: Vec3) -> String {
 /// A name from files and output, as it reads in a sentence.
 pub fn words(name: &str) -> String {
     name.replace("ball_ball", "ball-ball").replace('_', " ")
+}
+
+/// With a capital letter.
+pub fn capital(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// A ball's id as a heading.
@@ -134,22 +139,23 @@ pub fn choice<T: Clone>(
     ui: &mut Ui,
     name: &str,
     current: &str,
-    options: impl IntoIterator<Item = (&'static str, T)>,
+    options: impl IntoIterator<Item = (impl AsRef<str>, T)>,
 ) -> Option<T> {
     let mut picked = None;
     let list = |ui: &mut Ui| {
         for (text, option) in options {
+            let text = text.as_ref();
             if ui.selectable_label(text == current, text).clicked() && text != current {
                 picked = Some(option);
             }
         }
     };
-    let combo = ComboBox::from_id_salt(name).selected_text(current).width(118.0).height(400.0);
+    let combo = ComboBox::from_id_salt(name).selected_text(current).width(134.0).height(400.0);
     row(ui, name, |ui| combo.show_ui(ui, list).response);
     picked
 }
 
-/// A row of a table: a colour from a small palette, or none. Returns whether it has a new value.
+/// Two rows of a table: a colour by name or none, and any colour at all. Returns whether it has a new value.
 pub fn color(ui: &mut Ui, value: &mut Option<Rgb>) -> bool {
     const PALETTE: [(&str, Rgb); 9] = [
         ("white", [0xf6, 0xf2, 0xe6]),
@@ -166,9 +172,33 @@ pub fn color(ui: &mut Ui, value: &mut Option<Rgb>) -> bool {
         |color| PALETTE.iter().find(|(_, other)| *other == color).map_or("its own", |c| c.0);
     let options =
         PALETTE.map(|(name, color)| (name, Some(color))).into_iter().chain([("automatic", None)]);
-    choice(ui, "colour", value.map_or("automatic", known), options)
-        .map(|new| *value = new)
-        .is_some()
+    let named = choice(ui, "colour", value.map_or("automatic", known), options);
+    named.or(any_color(ui, *value).map(Some)).map(|new| *value = new).is_some()
+}
+
+/// A picker, and a field for `#rrggbb`. Gives a new colour once the user has let go of it.
+fn any_color(ui: &mut Ui, value: Option<Rgb>) -> Option<Rgb> {
+    let (id, current) = (ui.make_persistent_id("any colour"), value.unwrap_or([0x80; 3]));
+    let (mut shown, typed): (Rgb, Option<String>) =
+        ui.data(|data| data.get_temp(id)).unwrap_or((current, None));
+    let mut text = typed.unwrap_or(value.map(crate::scenario::color::hex).unwrap_or_default());
+    let field = row(ui, "or any", |ui| {
+        let both = ui.horizontal(|ui| {
+            ui.color_edit_button_srgb(&mut shown);
+            ui.add(TextEdit::singleline(&mut text).hint_text("#rrggbb").desired_width(76.0))
+        });
+        both.inner
+    });
+    if field.lost_focus() {
+        shown = crate::scenario::color::parse(&text).unwrap_or(shown);
+    }
+    let typed = field.has_focus().then_some(text);
+    if typed.is_some() || ui.input(|input| input.pointer.any_down()) {
+        ui.data_mut(|data| data.insert_temp(id, (shown, typed)));
+        return None;
+    }
+    ui.data_mut(|data| data.remove::<(Rgb, Option<String>)>(id));
+    (shown != current).then_some(shown)
 }
 
 /// Buttons of equal width, of which one is on. Returns the one that is clicked.
@@ -230,36 +260,57 @@ pub fn event_list(
         .enumerate()
         .filter(|(_, row)| row.0 <= snap.events)
         .max_by_key(|(_, row)| row.0);
-    let (place, key) = (current.map_or(0, |(place, _)| place), ui.make_persistent_id(id));
-    let state = (place, current.map(|(_, row)| row.0));
-    let mut area = ScrollArea::vertical()
-        .id_salt(id)
-        .max_height(height)
-        .min_scrolled_height(height)
-        .auto_shrink(false);
-    if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(key), state)) != state {
-        let most = (rows.len() as f32 * ROW - height).max(0.0);
-        area = area.vertical_scroll_offset(
-            (ROW * (place as f32 - (0.5 * height / ROW).floor())).clamp(0.0, most),
-        );
-    }
+    let (place, number) = (current.map_or(0, |(place, _)| place), current.map(|(_, row)| row.0));
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::drag());
+    // It is scrolled from the current row, and not from the top, since rows come and go at both ends.
+    let key = ui.make_persistent_id(id);
+    let kept =
+        ui.data(|data| data.get_temp::<(Option<u64>, f32)>(key)).filter(|kept| kept.0 == number);
+    let wheel = if ui.rect_contains_pointer(rect) {
+        ui.input_mut(|input| std::mem::take(&mut input.smooth_scroll_delta.y))
+    } else {
+        0.0
+    };
+    let centred = ROW * (place as f32 - (0.5 * height / ROW).floor());
+    let most = (rows.len() as f32 * ROW - height).max(0.0);
+    let top = (centred + kept.map_or(0.0, |kept| kept.1) - wheel - response.drag_delta().y)
+        .clamp(0.0, most);
+    ui.data_mut(|data| data.insert_temp(key, (number, top - centred)));
+
+    let mut list = ui.new_child(UiBuilder::new().max_rect(rect.translate(vec2(0.0, -(top % ROW)))));
+    list.shrink_clip_rect(rect);
+    list.spacing_mut().item_spacing.y = 0.0;
     let mut clicked = None;
-    ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        area.show_rows(ui, ROW, rows.len(), |ui, range| {
-            for &(number, Event { time, kind, ball, partner, .. }) in &rows[range] {
-                let cells = [
-                    number.to_string(),
-                    Clock::of(snap).digits(time),
-                    words(EventKind::name(kind)),
-                    snap.parties(ball, partner),
-                ];
-                let (here, past) = (state.1 == Some(number), number <= snap.events);
-                if event_row(ui, cells, theme::of_event(kind), here, past).clicked() {
-                    clicked = Some(number);
-                }
-            }
-        });
-    });
+    let count = ((height + top % ROW) / ROW).ceil() as usize;
+    for &(own, Event { time, kind, ball, partner, .. }) in
+        rows.iter().skip((top / ROW) as usize).take(count)
+    {
+        let cells = [
+            own.to_string(),
+            snap.clock.digits(time),
+            words(EventKind::name(kind)),
+            snap.parties(ball, partner),
+        ];
+        if event_row(
+            &mut list,
+            cells,
+            theme::of_event(kind),
+            number == Some(own),
+            own <= snap.events,
+        )
+        .clicked()
+        {
+            clicked = Some(own);
+        }
+    }
+    if most > 0.0 {
+        let length = (height * height / (most + height)).max(12.0);
+        let thumb = Rect::from_min_size(
+            rect.right_top() + vec2(-3.0, (height - length) * top / most),
+            vec2(3.0, length),
+        );
+        ui.painter().rect_filled(thumb, 1.5, theme::HOVERED);
+    }
     clicked
 }

@@ -46,7 +46,7 @@ impl Dimension {
     pub const OF_TABLE: Self = Self::new([0; 6], "a quantity", "SI units");
 
     /// Its unit, as a label shows it.
-    #[cfg(feature = "inspector")]
+    #[cfg(feature = "window")]
     pub(crate) fn label(self) -> String {
         self.unit.replace("^2", "²").replace("^3", "³").replace(' ', "·")
     }

@@ -128,7 +128,7 @@ impl<'a> StateView<'a> {
         }
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(any(feature = "cli", feature = "window"))]
     pub fn digest(&self) -> String {
         digest(self.time, self.balls())
     }

@@ -29,20 +29,22 @@ pub struct World {
     pub(crate) fixed_threshold: bool,
     pub(crate) until: Option<f64>,
     pub(crate) seed: u64,
-    pub(crate) warnings: Remarks,
+    pub(crate) warnings: Remarks<Arc<[String]>>,
+    /// The unit of time that its file counts in, unless that is the second: its length in seconds, and its name.
+    pub(crate) time_unit: Remarks<Option<(f64, Arc<str>)>>,
 }
 
 /// What a reader has to say of a file. It is no part of the world, and so never makes two differ.
 #[derive(Clone, Default)]
-pub struct Remarks(pub Arc<[String]>);
+pub struct Remarks<T>(pub T);
 
-impl PartialEq for Remarks {
+impl<T> PartialEq for Remarks<T> {
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
-impl std::fmt::Debug for Remarks {
+impl<T> std::fmt::Debug for Remarks<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str("..")
     }

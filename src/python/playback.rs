@@ -14,7 +14,7 @@ use crate::audit::{self, Loss, Work};
 use crate::measure::{Meter, RadialDistribution, Reading, Unwrapper, Witness};
 use crate::model::{Error, MotionState};
 use crate::record::Recording;
-use crate::render::{Coloring, Format, Picture};
+use crate::render::{Coloring, Format, Picture, View};
 use crate::scenario::words::choose;
 
 #[pyclass(frozen, module = "carom._native")]
@@ -228,14 +228,22 @@ impl Playback {
         name: &str,
         title: String,
         color: &str,
+        view: &str,
         at: Option<f64>,
         width: Option<u32>,
         duration: Option<f64>,
     ) -> PyResult<Vec<u8>> {
         let (format, coloring) =
             (Format::of(name)?, choose("color", color, Coloring::ALL, Coloring::name));
-        let picture =
-            Picture { title, at, width, duration, coloring: coloring.map_err(Error::Refused)? };
+        let view = choose("view", view, View::ALL, View::name).map_err(Error::Refused)?;
+        let picture = Picture {
+            title,
+            at,
+            width,
+            duration,
+            view,
+            coloring: coloring.map_err(Error::Refused)?,
+        };
         self.ask(py, move |recording, _| picture.of_recording(recording, format))
     }
 }

@@ -237,7 +237,7 @@ impl ChunkReader {
 }
 
 /// Whether `path` is to be read as a recording, by its name or by its first bytes.
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "window"))]
 pub fn is_recording(path: &std::path::Path) -> bool {
     use std::io::Read;
     let mut start = [0; SIGNATURE.len()];

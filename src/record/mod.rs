@@ -35,9 +35,9 @@ mod stored;
 mod timeline;
 
 pub use chunk::FORMAT_VERSION;
-#[cfg(feature = "inspector")]
+#[cfg(feature = "window")]
 pub(crate) use chunk::Point;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "window"))]
 pub(crate) use chunk::is_recording;
 pub use compare::Verdict;
 pub use difference::{Difference, Place};

@@ -233,7 +233,7 @@ impl Recording {
     }
 
     /// Each ball with each zone that it is in.
-    #[cfg(any(feature = "cli", feature = "python"))]
+    #[cfg(any(feature = "cli", feature = "python", feature = "window"))]
     pub(crate) fn occupied(&self) -> Vec<(u32, u32)> {
         self.frame.ties.occupied.iter().copied().collect()
     }
@@ -249,6 +249,7 @@ impl Recording {
     }
 
     /// What walls, heat and growth supplied in that event.
+    #[cfg(any(feature = "cli", feature = "python", feature = "window"))]
     pub(crate) fn supplies(&self) -> &[Supply] {
         self.last.as_ref().map_or(&[], Entry::supplies)
     }
@@ -259,6 +260,7 @@ impl Recording {
     }
 
     /// The supplies that are under way.
+    #[cfg(any(feature = "cli", feature = "python", feature = "window"))]
     pub(crate) fn running(&self) -> &Running {
         &self.frame.ties.running
     }

@@ -112,7 +112,7 @@ impl Timeline {
     }
 
     /// As [`Simulation::run_with`], giving again any commands that were applied later than the present.
-    #[cfg(feature = "python")]
+    #[cfg(any(feature = "python", all(feature = "javascript", target_arch = "wasm32")))]
     pub(crate) fn run_with(
         &mut self,
         limits: crate::engine::Limits,
@@ -139,7 +139,7 @@ impl Timeline {
     }
 
     /// As [`Simulation::set_threads`], until the timeline next goes back.
-    #[cfg(any(feature = "python", feature = "inspector"))]
+    #[cfg(any(feature = "python", feature = "window"))]
     pub(crate) fn set_threads(&mut self, threads: usize) {
         self.sim.set_threads(threads);
     }
@@ -253,7 +253,7 @@ impl Timeline {
 
     /// Goes as near as a checkpoint allows, without passing this many events or this time. Neither may
     /// be before the beginning.
-    #[cfg(feature = "inspector")]
+    #[cfg(feature = "window")]
     pub(crate) fn approach_to(&mut self, events: u64, time: f64) -> Result<(), Error> {
         let early = |at: Point| at.events <= events && at.time <= time;
         self.approach(early(Point::of(&self.sim)), early)

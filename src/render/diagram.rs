@@ -1,12 +1,15 @@
-//! Laying out a run as seen from above, or in three dimensions from a slant, without perspective.
+//! Laying out a run as seen from above, from the side or from a slant, without perspective.
 
-use super::Picture;
+use super::clock::Clock;
 use super::drawing::{Anchor, Drawing, Ink, Spot, Style};
 use super::film::Film;
+use super::labels::{Labels, width_of};
 use super::look::{self, FEW, Paint, Rgb, Scale};
 use super::markings::Markings;
 use super::reel::Reel;
+use super::side::Section;
 use super::trail::Leg;
+use super::{Picture, View, margins};
 use super::{outline, region, wire};
 use crate::math::boxes::Bounds;
 use crate::math::{UP, Vec3, heading, planar};
@@ -19,10 +22,16 @@ const BOX_VIEW: [f64; 2] = [0.45, 0.33];
 const SPACE_VIEW: [f64; 2] = [0.0, 0.9];
 
 /// Where everything goes in a picture. Every frame of an animation has the same.
-pub struct Diagram<'a> {
+pub struct Diagram {
     pub size: [u32; 2],
-    title: &'a str,
-    scale: Scale,
+    pub title: String,
+    pub clock: Clock,
+    pub scale: Scale,
+    pub legend: Vec<(String, Rgb)>,
+    /// Whether it has margins and labels.
+    has_words: bool,
+    /// Present if a table is seen from the side.
+    section: Option<Section>,
     cloth: bool,
     /// What it holds of the world.
     scene: Bounds<3>,
@@ -31,25 +40,38 @@ pub struct Diagram<'a> {
     /// The point in the middle of the picture, along the first two.
     centre: [f64; 2],
     /// Pixels to a metre.
-    zoom: f64,
+    pub zoom: f64,
     /// The size of text, in pixels. Lines and margins go with it.
-    em: f32,
+    pub em: f32,
 }
 
-impl<'a> Diagram<'a> {
+impl Diagram {
     /// For a run that has been played to its end.
-    pub fn new(picture: &'a Picture, width: u32, reel: &Reel, film: &Film) -> Self {
+    pub fn new(picture: &Picture, width: u32, reel: &Reel, film: &Film) -> Self {
         let (world, state @ StateView { balls, .. }) = (reel.world(), reel.view());
         let mut scene = film.region.with(region::of_scene(world, state));
-        if world.table.size().is_none() && balls.len() <= FEW {
+        let section = (picture.view == View::Side && world.space().has_slate())
+            .then(|| Section::of(world, film));
+        if section.is_some() {
+            scene = Bounds::EMPTY;
+            state.in_play().for_each(|(ball, own)| {
+                scene.take(own.position_at(state.time).into(), 2.0 * ball.radius)
+            });
+        }
+        if section.is_some() || (world.table.size().is_none() && balls.len() <= FEW) {
             for (track, ball) in film.tracks.iter().zip(balls) {
                 let points = track.trail.points.iter().map(|point| point.position);
                 points.for_each(|at| scene.take(at.into(), 2.0 * ball.radius));
             }
         }
-        let axes = world.space().is_volume().then(|| {
-            let is_bare = world.obstacles.list.is_empty() && world.table.size().is_none();
-            let [right, rise] = if is_bare { SPACE_VIEW } else { BOX_VIEW }.map(heading);
+        let is_bare = world.obstacles.list.is_empty() && world.table.size().is_none();
+        let angles = match picture.view {
+            View::Side => Some([section.map_or(Vec3::x(), |own| own.along), Vec3::x()]),
+            _ if !world.space().is_volume() => None,
+            View::Top => Some([Vec3::x(), Vec3::y()]),
+            View::Auto => Some(if is_bare { SPACE_VIEW } else { BOX_VIEW }.map(heading)),
+        };
+        let axes = angles.map(|[right, rise]| {
             let back = right.cross(&UP) * rise.x + UP * rise.y;
             [right, back.cross(&right), back]
         });
@@ -66,7 +88,11 @@ impl<'a> Diagram<'a> {
         scale.range = [scale.range[0].min(low), scale.range[1].max(high)];
         Self {
             size: [width, (tall + 6.0 * em) as u32],
-            title: picture.title.lines().next().unwrap_or_default(),
+            title: picture.title.lines().next().unwrap_or_default().into(),
+            clock: Clock::new(world, state.time),
+            legend: margins::legend(world, state, picture.coloring),
+            has_words: true,
+            section,
             scale,
             cloth: world.space().has_slate(),
             scene,
@@ -77,12 +103,28 @@ impl<'a> Diagram<'a> {
         }
     }
 
+    /// A small one, of three by two, without words.
+    #[cfg(feature = "window")]
+    pub fn thumbnail(width: u32, reel: &Reel, film: &Film) -> Self {
+        let whole = Self::new(&Picture::new(), 1000, reel, film);
+        let (size, margin) = ([width, 2 * width / 3], 6.0 * f64::from(whole.em));
+        let room = (f64::from(width) / 1000.0)
+            .min(f64::from(size[1]) / (f64::from(whole.size[1]) - margin));
+        Self {
+            size,
+            zoom: 0.95 * room * whole.zoom,
+            em: 0.09 * width as f32,
+            has_words: false,
+            ..whole
+        }
+    }
+
     fn spot(&self, point: [f64; 2]) -> Spot {
         let [x, y] = [0, 1].map(|k| ((point[k] - self.centre[k]) * self.zoom).clamp(-FAR, FAR));
         [0.5 * self.size[0] as f32 + x as f32, 0.5 * self.size[1] as f32 - y as f32]
     }
 
-    fn place(&self, point: Vec3) -> Spot {
+    pub fn place(&self, point: Vec3) -> Spot {
         self.spot(projected(self.axes, point))
     }
 
@@ -94,16 +136,19 @@ impl<'a> Diagram<'a> {
         points.iter().map(|&point| self.spot(point)).collect()
     }
 
-    fn pixels(&self, length: f64) -> f32 {
+    pub fn pixels(&self, length: f64) -> f32 {
         (length * self.zoom).min(FAR) as f32
     }
 
     pub fn draw(&self, reel: &Reel, film: &Film) -> Drawing {
         let (world, view @ StateView { time, balls, segments, .. }) = (reel.world(), reel.view());
-        let endless_cloth = self.cloth && world.table.size().is_none();
+        let endless_cloth = self.cloth && world.table.size().is_none() && self.section.is_none();
         let mut out =
             Drawing::new(self.size, if endless_cloth { look::CLOTH } else { look::BACKDROP });
-        self.table(&mut out, world, &view);
+        match self.section {
+            Some(section) => section.draw(&mut out, self, world),
+            None => self.table(&mut out, world, &view),
+        }
         self.fixtures(&mut out, world, &view);
         self.bonds(&mut out, reel, film);
         let bodies = || balls.iter().zip(segments.iter());
@@ -129,6 +174,9 @@ impl<'a> Diagram<'a> {
         if let Some([_, _, back]) = self.axes {
             shown.sort_by(|a, b| a.2.dot(&back).total_cmp(&b.2.dot(&back)));
         }
+        let [width, height] = self.size.map(|side| side as f32);
+        let mut labels = Labels::within([[0.0, 2.1 * self.em], [width, height - 2.1 * self.em]]);
+        let mut names = Vec::new();
         for (ball, segment, mut at) in shown {
             let mut radius = if segment.state.in_play() {
                 ball.radius_after(time - segment.start)
@@ -144,12 +192,27 @@ impl<'a> Diagram<'a> {
                 (self.place(at), self.pixels(radius).max(if few { 0.16 } else { 0.06 } * self.em));
             self.ball(&mut out, [x, y], radius, paint);
             let snooker = balls.len() > 16 && self.cloth;
+            if few {
+                labels.avoid([x, y], radius);
+            }
             if few && paint.number.is_none() && !snooker {
-                let (at, label) = ([x, y - radius - 0.6 * self.em], shortened(&ball.id, 24));
-                out.text(label, at, 0.8 * self.em, Anchor::Middle, solid(look::TEXT));
+                names.push((shortened(&ball.id, 24), [x, y], radius, look::TEXT));
             }
         }
-        self.margins(&mut out, time);
+        for zone in world.zones() {
+            let (name, color) = look::of_effect(&zone.effect);
+            names.push((name.into(), self.place(zone.shape.centre()), 0.0, color));
+        }
+        if self.has_words {
+            let size = 0.8 * self.em;
+            for (name, centre, radius, color) in names {
+                if let Some(at) = labels.place([width_of(&name, size), 1.15 * size], centre, radius)
+                {
+                    out.text(name, at, size, Anchor::Middle, solid(color));
+                }
+            }
+            self.margins(&mut out, time);
+        }
         out
     }
 
@@ -207,7 +270,7 @@ impl<'a> Diagram<'a> {
 
     fn fixtures(&self, out: &mut Drawing, world: &World, view: &StateView) {
         for zone in &world.sandbox.zones {
-            let ((name, color), centre) = (look::of_effect(&zone.effect), zone.shape.centre());
+            let (_, color) = look::of_effect(&zone.effect);
             let (style, ink) = (Style::Dashed(0.08 * self.em), Ink(color, 0.8));
             if self.axes.is_some() {
                 wire::zone(&zone.shape, &self.scene)
@@ -218,8 +281,6 @@ impl<'a> Diagram<'a> {
                 out.polygon(points.clone(), Style::Fill, Ink(color, 0.16));
                 out.polygon(points, style, ink);
             }
-            let at = self.place(centre);
-            out.text(name, at, 0.8 * self.em, Anchor::Middle, solid(color));
         }
         for (index, obstacle) in world.obstacles().iter().enumerate() {
             let color = wire::color(obstacle);
@@ -252,11 +313,11 @@ impl<'a> Diagram<'a> {
     }
 
     fn ball(&self, out: &mut Drawing, [x, y]: Spot, radius: f32, paint: Paint) {
-        if self.cloth && radius > 3.0 {
+        if self.cloth && self.section.is_none() && radius > 3.0 {
             let centre = [x + 0.15 * radius, y + 0.2 * radius];
             out.circle(centre, 1.05 * radius, Style::Fill, Ink([0; 3], 0.3));
         }
-        if self.axes.is_some() && radius > 2.0 {
+        if self.axes.is_some() && !self.cloth && radius > 2.0 {
             // Discs that lighten towards a lamp at the upper left make a sphere.
             let shades = [
                 (1.0, [0; 3], 0.55),
@@ -291,46 +352,17 @@ impl<'a> Diagram<'a> {
             out.text(number.to_string(), [x, y], 0.8 * radius, Anchor::Middle, solid(look::INK));
         }
     }
-
-    /// The title and the time above; the scales of length and colour below.
-    fn margins(&self, out: &mut Drawing, time: f64) {
-        let (em, ink) = (self.em, solid(look::TEXT));
-        let (left, right) = (1.5 * em, self.size[0] as f32 - 1.5 * em);
-        let (top, bottom, small) = (1.5 * em, self.size[1] as f32 - 1.5 * em, 0.85 * em);
-        let room = ((right - left - 7.0 * em) / (0.5 * em)) as usize;
-        out.text(shortened(self.title, room), [left, top], em, Anchor::Start, ink);
-        out.text(format!("t = {} s", look::figure(time, 4)), [right, top], em, Anchor::End, ink);
-
-        let (length, label) = look::round_length(f64::from(8.0 * em) / self.zoom);
-        let (end, tick) = (left + self.pixels(length), bottom - 0.2 * em);
-        let bar =
-            vec![[left, tick], [left, bottom + 0.2 * em], [end, bottom + 0.2 * em], [end, tick]];
-        out.line(bar, Style::Stroke(0.08 * em), ink);
-        out.text(label, [end + 0.5 * em, bottom], small, Anchor::Start, ink);
-
-        let Some(unit) = self.scale.unit() else { return };
-        let [low, high] = self.scale.range.map(|value| look::figure(value, 3));
-        let (start, cell) = (right - 14.0 * em, 0.25 * em);
-        for k in 0..32_u8 {
-            let (x, color) = (start + f32::from(k) * cell, self.scale.color(f64::from(k) / 31.0));
-            let (from, to) = ([x, bottom - 0.3 * em], [x + 1.5 * cell, bottom + 0.3 * em]);
-            out.rectangle(from, to, Style::Fill, solid(color));
-        }
-        let name = self.scale.coloring.name();
-        out.text(format!("{name}  {low}"), [start - 0.5 * em, bottom], small, Anchor::End, ink);
-        out.text(format!("{high} {unit}"), [start + 8.6 * em, bottom], small, Anchor::Start, ink);
-    }
 }
 
 fn projected(axes: Option<[Vec3; 3]>, point: Vec3) -> [f64; 2] {
     axes.map_or(planar(point), |[right, up, _]| [right.dot(&point), up.dot(&point)])
 }
 
-fn solid(color: Rgb) -> Ink {
+pub fn solid(color: Rgb) -> Ink {
     Ink(color, 1.0)
 }
 
-fn shortened(text: &str, most: usize) -> String {
+pub fn shortened(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", text[..end].trim_end()),
         None => text.into(),

@@ -11,15 +11,21 @@
 //! ```
 
 mod animation;
+pub(crate) mod clock;
 mod diagram;
 pub(crate) mod drawing;
 mod film;
+pub(crate) mod job;
+pub(crate) mod labels;
 pub(crate) mod look;
+pub(crate) mod margins;
 pub(crate) mod markings;
 pub(crate) mod outline;
+mod page;
 mod raster;
-mod reel;
+pub(crate) mod reel;
 pub(crate) mod region;
+mod side;
 mod svg;
 pub(crate) mod trail;
 pub(crate) mod wire;
@@ -32,9 +38,7 @@ use crate::engine::Simulation;
 use crate::model::{Error, World, named};
 use crate::record::Recording;
 use crate::scenario::words::quoted;
-use animation::Animation;
-use diagram::Diagram;
-use film::Film;
+use job::Job;
 use reel::Reel;
 
 named! {
@@ -46,13 +50,33 @@ named! {
         Svg = "svg",
         /// An animation.
         Gif = "gif",
+        /// A web page that plays the run, with a scrubber.
+        Html = "html",
+    }
+}
+
+named! {
+    /// Where a picture is seen from.
+    #[derive(Default)]
+    View {
+        /// From above, or in three dimensions from a slant.
+        #[default]
+        Auto = "auto",
+        /// From above.
+        Top = "top",
+        /// Level. On cloth, it looks across the path of the ball that flies highest.
+        Side = "side",
     }
 }
 
 impl Format {
+    pub(crate) fn is_animated(self) -> bool {
+        matches!(self, Self::Gif | Self::Html)
+    }
+
     /// The format that a file's extension names.
     pub fn of(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let (path, remedy) = (path.as_ref(), "end its name in .png, .svg or .gif");
+        let (path, remedy) = (path.as_ref(), "end its name in .png, .svg, .gif or .html");
         path.extension().and_then(|extension| Self::from_name(extension.to_str()?)).ok_or_else(
             || {
                 let name = quoted(&path.to_string_lossy());
@@ -71,13 +95,12 @@ pub struct Picture {
     pub(crate) width: Option<u32>,
     pub(crate) duration: Option<f64>,
     pub(crate) coloring: Coloring,
+    pub(crate) view: View,
 }
 
 impl Picture {
     const WIDTHS: std::ops::RangeInclusive<u32> = 64..=8192;
     const DURATIONS: std::ops::RangeInclusive<f64> = 0.04..=120.0;
-    /// A GIF counts in hundredths of a second.
-    const FRAME_DELAY: u16 = 4;
 
     /// The whole run, without a title.
     pub fn new() -> Self {
@@ -94,12 +117,12 @@ impl Picture {
         Self { at: Some(time), ..self }
     }
 
-    /// In pixels, from 64 to 8192: by default 1280, or 800 for a GIF. The height follows from the scene.
+    /// In pixels, from 64 to 8192: by default 1280, or 800 for an animation. The height follows from the scene.
     pub fn width(self, pixels: u32) -> Self {
         Self { width: Some(pixels), ..self }
     }
 
-    /// How many seconds a GIF lasts, up to 120: by default as long as the run, but from 2 to 12.
+    /// How many seconds an animation lasts, up to 120: by default as long as the run, but from 2 to 12.
     pub fn duration(self, seconds: f64) -> Self {
         Self { duration: Some(seconds), ..self }
     }
@@ -109,10 +132,14 @@ impl Picture {
         Self { coloring, ..self }
     }
 
+    /// Where it is seen from.
+    pub fn view(self, view: View) -> Self {
+        Self { view, ..self }
+    }
+
     /// Runs a world, and gives the bytes of the picture's file.
     pub fn of_world(&self, world: &World, format: Format) -> Result<Vec<u8>, Error> {
-        let start = &Simulation::new(world);
-        self.draw(Reel::Live { start, sim: Box::new(start.clone()) }, format)
+        Job::new(self.clone(), Reel::live(Simulation::new(world)), format, 1)?.finish()
     }
 
     /// Plays a recording from its start, and gives the bytes of the picture's file. This moves its playhead.
@@ -126,11 +153,15 @@ impl Picture {
             recording.seek(time)?;
         }
         recording.rewind()?;
-        self.draw(Reel::Recorded(recording), format)
+        Job::new(self.clone(), Reel::Recorded(Box::new(recording)), format, 1)?.finish()
     }
 
-    fn draw(&self, mut reel: Reel, format: Format) -> Result<Vec<u8>, Error> {
-        let width = self.width.unwrap_or(if format == Format::Gif { 800 } else { 1280 });
+    fn width_as(&self, format: Format) -> u32 {
+        self.width.unwrap_or(if format.is_animated() { 800 } else { 1280 })
+    }
+
+    fn check(&self, world: &World, format: Format) -> Result<(), Error> {
+        let width = self.width_as(format);
         if !Self::WIDTHS.contains(&width) {
             return Err(Error::Refused(format!("width must be from 64 to 8192, not {width}")));
         }
@@ -139,33 +170,32 @@ impl Picture {
                 "duration must be from 0.04 to 120 seconds, not {seconds:?}"
             )));
         }
-        if self.duration.is_some() && format != Format::Gif {
+        if self.duration.is_some() && !format.is_animated() {
             return Err(Error::Refused(
-                "only a GIF has a duration; to end the run sooner, use `at`".into(),
+                "only a GIF or a page has a duration; to end the run sooner, use `at`".into(),
             ));
         }
-        let (start, mut film) = (reel.view().time, Film::new(&reel, self.coloring));
-        film.run(&mut reel, self.at)?;
-        let diagram = Diagram::new(self, width, &reel, &film);
-        match format {
-            Format::Svg => return Ok(diagram.draw(&reel, &film).svg().into_bytes()),
-            Format::Png => return diagram.draw(&reel, &film).png(),
-            Format::Gif => {}
+        if self.view == View::Side && world.space().is_planar() {
+            return Err(Error::Refused("a world in simple2d is flat, and has no side view".into()));
         }
-        let end = reel.view().time;
-        let seconds = self.duration.unwrap_or((end - start).clamp(2.0, 12.0));
-        let frames =
-            if end > start { (seconds * 100.0) as u32 / u32::from(Self::FRAME_DELAY) } else { 0 };
-        reel.rewind()?;
-        film = Film::new(&reel, self.coloring);
-        let mut animation = Animation::new(diagram.size)?;
-        for frame in 0..frames {
-            let time = start + (end - start) * f64::from(frame) / f64::from(frames);
-            film.run(&mut reel, Some(time))?;
-            animation.add(&diagram.draw(&reel, &film), Self::FRAME_DELAY)?;
-        }
-        film.run(&mut reel, Some(end))?;
-        animation.add(&diagram.draw(&reel, &film), 100)?;
-        animation.finish()
+        Ok(())
     }
+}
+
+/// The start of a run in a few pixels, without words: its width and height, and its red, green, blue and alpha bytes.
+#[cfg(feature = "window")]
+pub(crate) fn thumbnail(world: &World, width: u32) -> Result<([usize; 2], Vec<u8>), Error> {
+    /// The segments that may be started for it.
+    const WORK: usize = 4000;
+    let (mut sim, mut work) = (Simulation::new(world), world.balls().len());
+    while work < WORK && sim.step_until(world.until().unwrap_or(20.0))?.is_some() {
+        work += 1 + sim.started().len();
+    }
+    let mut reel = Reel::live(Simulation::new(world));
+    let mut film = film::Film::new(&reel, Coloring::Ball);
+    if sim.time() > 0.0 {
+        film.run(&mut reel, Some(sim.time()))?;
+    }
+    let pixels = diagram::Diagram::thumbnail(width, &reel, &film).draw(&reel, &film).pixels()?;
+    Ok(([pixels.width() as usize, pixels.height() as usize], pixels.take()))
 }

@@ -1,17 +1,25 @@
 //! A run to be drawn: one that is simulated, or one that was recorded.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, DerefMut};
 
 use crate::engine::{Limits, Simulation};
 use crate::model::{Ball, Error, Event, Segment, StateView, World};
 use crate::record::Recording;
 
 pub enum Reel<'a> {
-    Live { start: &'a Simulation, sim: Box<Simulation> },
-    Recorded(&'a mut Recording),
+    Live {
+        start: Box<Simulation>,
+        sim: Box<Simulation>,
+    },
+    /// A recording of its own, or one that is lent.
+    Recorded(Box<dyn DerefMut<Target = Recording> + Send + 'a>),
 }
 
 impl Reel<'_> {
+    pub fn live(start: Simulation) -> Self {
+        Self::Live { sim: start.clone().into(), start: start.into() }
+    }
+
     pub fn world(&self) -> &World {
         match self {
             Self::Live { sim, .. } => sim.world(),
@@ -36,7 +44,7 @@ impl Reel<'_> {
 
     pub fn rewind(&mut self) -> Result<(), Error> {
         match self {
-            Self::Live { start, sim } => **sim = start.clone(),
+            Self::Live { start, sim } => sim.clone_from(start),
             Self::Recorded(recording) => recording.rewind()?,
         }
         Ok(())

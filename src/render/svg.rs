@@ -5,20 +5,25 @@ use crate::scenario::words::printable;
 
 impl Drawing {
     pub fn svg(&self) -> String {
+        let mut svg = self.svg_opening();
+        svg.extend(self.shapes.iter().map(|(shape, ink)| element(shape, *ink)));
+        svg + "</svg>\n"
+    }
+
+    /// The opening tag, and the background.
+    pub(super) fn svg_opening(&self) -> String {
         let [width, height] = self.size;
-        let mut svg = format!(
+        format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {width} {height}\" font-family=\"Ubuntu, Helvetica, Arial, sans-serif\" \
              stroke-linecap=\"round\" stroke-linejoin=\"round\">\n\
              <rect width=\"{width}\" height=\"{height}\" {}/>\n",
             paint(Style::Fill, Ink(self.background, 1.0))
-        );
-        svg.extend(self.shapes.iter().map(|(shape, ink)| element(shape, *ink)));
-        svg + "</svg>\n"
+        )
     }
 }
 
-fn element(shape: &Shape, ink: Ink) -> String {
+pub fn element(shape: &Shape, ink: Ink) -> String {
     match shape {
         Shape::Path { points, closed, style } => {
             let points: Vec<_> = points.iter().map(|[x, y]| format!("{x:.2},{y:.2}")).collect();
@@ -59,7 +64,7 @@ fn paint(style: Style, Ink([r, g, b], opacity): Ink) -> String {
 }
 
 /// Text that is neither markup nor holds a character that XML forbids.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -78,7 +78,7 @@ impl TableSpec {
 
 impl Contact {
     /// Those of a world's tolerances that are not what `builder` would give it.
-    fn of(world: &World, builder: &WorldBuilder) -> Self {
+    pub(super) fn of(world: &World, builder: &WorldBuilder) -> Self {
         let stated = |own: f64, usual: f64| (own.to_bits() != usual.to_bits()).then_some(own);
         let own = world.settings;
         let tolerance = stated(own.tolerance, scales::settings(world, None).tolerance);

@@ -5,7 +5,9 @@
 
 mod ball;
 mod builder;
-mod color;
+pub(crate) mod color;
+#[cfg(feature = "window")]
+pub(crate) mod design;
 mod expect;
 mod fill;
 mod keys;
@@ -27,7 +29,7 @@ pub(crate) mod scales;
 mod schema;
 mod surroundings;
 pub(crate) mod text;
-mod tree;
+pub(crate) mod tree;
 pub(crate) mod units;
 mod validate;
 pub(crate) mod words;
@@ -46,8 +48,12 @@ use crate::model::{Diagnostic, Error, TablePreset, World};
 use expect::Expectation;
 use tree::Format;
 
-/// The most balls that a world may hold.
-pub(crate) const MAX_BALLS: usize = 10_000_000;
+/// The most balls that a world may hold. WebAssembly has 4 GB in all, and a page must load a world between two frames.
+pub(crate) const MAX_BALLS: usize = match (cfg!(target_arch = "wasm32"), cfg!(feature = "window")) {
+    (false, _) => 10_000_000,
+    (true, false) => 1_000_000,
+    (true, true) => 50_000,
+};
 
 /// The name and text of each file under `scenarios/`, in order of name.
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scenarios.rs"));
@@ -70,7 +76,7 @@ pub struct Scenario {
     expectations: Vec<Expectation>,
     /// The other files that it was read from.
     #[cfg_attr(
-        not(feature = "cli"),
+        not(any(feature = "cli", feature = "window")),
         allow(dead_code, reason = "commands must not write over them")
     )]
     pub(crate) files: Vec<std::path::PathBuf>,
@@ -82,10 +88,19 @@ impl Scenario {
     /// Loads a built-in scenario by name, or else a `.toml`, `.json`, `.xyz` or map `.txt` file.
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = name_or_path.as_ref();
-        let name = path.to_string_lossy();
-        if let Some((name, text)) = BUILT_IN.iter().find(|(known, _)| words::same(known, &name)) {
-            return Self::parse(name, text, Some(Format::Toml), None);
+        match Self::built_in_text(&path.to_string_lossy()) {
+            Some((name, text)) => Self::parse(name, text, Some(Format::Toml), None),
+            None => Self::of_file(path, &Self::file_text(path)?).map(|(scenario, _)| scenario),
         }
+    }
+
+    /// The usual spelling of a built-in scenario's name, and its file.
+    pub(crate) fn built_in_text(name: &str) -> Option<(&'static str, &'static str)> {
+        BUILT_IN.iter().copied().find(|(known, _)| words::same(known, name))
+    }
+
+    fn file_text(path: &Path) -> Result<String, Error> {
+        let name = path.to_string_lossy();
         let shown = words::printable(&name);
         if path.extension().is_none() && !path.exists() {
             let hint = words::nearest(&name, Self::built_in())
@@ -94,18 +109,23 @@ impl Scenario {
                 "{shown} is neither a built-in scenario nor a file; {hint}`carom list` names them all"
             )));
         }
-        let text = text::read(path).map_err(|cause| Error::Io(format!("{shown}: {cause}")))?;
+        text::read(path).map_err(|cause| Error::Io(format!("{shown}: {cause}")))
+    }
+
+    /// Reads the `text` of the file at `path`. Also gives its format, if that is TOML or JSON.
+    pub(crate) fn of_file(path: &Path, text: &str) -> Result<(Self, Option<Format>), Error> {
+        let shown = words::printable(&path.to_string_lossy());
         let is = |extension| text::has_extension(path, extension);
         if is("xyz") || is("extxyz") {
-            let world = text::tidy(&text).and_then(|text| listing::xyz::world(&text));
+            let world = text::tidy(text).and_then(|text| listing::xyz::world(&text));
             return world
-                .map(Self::of)
+                .map(|world| (Self::of(world), None))
                 .map_err(|cause| Error::scenario(format!("{shown}: {cause}")));
         }
         // A scenario saved as .txt has an `=` or a brace, and a damaged map has neither.
-        let is_map = map::is_map(&text) || (is("txt") && !text.contains(['=', '{']));
-        let format = (is("toml") || is("json") || !is_map).then(|| Format::of(path, &text));
-        Self::parse(&shown, &text, format, Some(path))
+        let is_map = map::is_map(text) || (is("txt") && !text.contains(['=', '{']));
+        let format = (is("toml") || is("json") || !is_map).then(|| Format::of(path, text));
+        Ok((Self::parse(&shown, text, format, Some(path))?, format))
     }
 
     /// Reads a scenario written in TOML.
@@ -171,7 +191,7 @@ impl Scenario {
     }
 
     /// The built-in scenarios with their descriptions, without the cost of building their worlds.
-    #[cfg(feature = "inspector")]
+    #[cfg(feature = "window")]
     pub(crate) fn built_in_descriptions() -> impl Iterator<Item = (&'static str, String)> {
         BUILT_IN.iter().map(|&(name, text)| {
             let root = tree::parse(text, Format::Toml).unwrap_or_default();
@@ -180,12 +200,6 @@ impl Scenario {
                 _ => (name, String::new()),
             }
         })
-    }
-
-    /// Another world under the same description, and with the same window if this is a map.
-    #[cfg(feature = "inspector")]
-    pub(crate) fn with_world(&self, world: World) -> Self {
-        Self { world, expectations: Vec::new(), ..self.clone() }
     }
 
     /// The JSON Schema of scenario files, with which editors complete them.

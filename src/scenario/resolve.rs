@@ -174,6 +174,7 @@ impl WorldBuilder {
             until: self.until,
             seed: self.seed,
             warnings: Default::default(),
+            time_unit: Default::default(),
         };
         let bounded =
             world.table.size.is_some() || self.table.size.is_some() || self.table.preset.is_some();

@@ -31,8 +31,13 @@ pub fn read(path: &Path) -> Result<String, String> {
     // A pipe reports no size, so the reading itself is bounded too.
     let mut bytes = Vec::new();
     file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(cannot)?;
+    of_bytes(&bytes)
+}
+
+/// The text of a file that has these bytes.
+pub fn of_bytes(bytes: &[u8]) -> Result<String, String> {
     check_size(bytes.len() as u64)?;
-    let text = decode(&bytes)?;
+    let text = decode(bytes)?;
     if text.contains('\0') {
         return Err("this is not a text file, or is UTF-16 with no byte-order mark; a scenario is TOML, JSON or a map, best saved as UTF-8".into());
     }

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::ball::{Defaults, Own};
+use super::builder::TableSpec;
 use super::keys::{Head, Movement, Outline, Start, Wall};
 use super::links::{BondKind, Link};
 use super::words::escaped;
 use super::{PhysicsPreset, Scenario, TablePreset, color};
 use crate::model::key::{Declared, Json, Key, Kind, List};
 use crate::model::{
-    Ball, Bond, Command, Field, Fracture, Material, Motion, Physics, PocketShape, Properties,
-    Strike, Table, Thermal, WallMotion, World,
+    Ball, Bond, Command, Field, FormulaField, Fracture, Material, Motion, Physics, PocketShape,
+    Properties, Strike, Table, Thermal, WallMotion, World, Zone,
 };
 
 impl World {
@@ -24,10 +25,7 @@ impl World {
         let Self { profile, until, seed, .. } = *self;
         out.stated(&Head { profile: Some(profile), until, seed, ..Head::default() });
         let builder = self.setting();
-        out.section("table", |out| {
-            out.stated(&builder.table);
-            out.pockets(&self.table);
-        });
+        out.section("table", |out| out.table(self));
         let presets = builder.defaults();
         out.section("physics", |out| {
             out.put("preset", builder.preset.map(PhysicsPreset::name));
@@ -38,8 +36,7 @@ impl World {
             out.heading("field").changed(field, &Field::new(0.0));
         }
         for obstacle in self.obstacles() {
-            out.heading("[obstacle]").stated(&Wall { motion: None, ..Wall::from(obstacle) });
-            obstacle.motion.iter().for_each(|motion| out.motion(motion));
+            out.heading("[obstacle]").wall(obstacle.into());
         }
         let defaults = Defaults { physics: self.physics.clone(), ..presets };
         for (ball, start) in self.balls.iter().zip(self.starts.iter()) {
@@ -101,7 +98,7 @@ fn changes<T: Declared>(own: &T, usual: &T) -> impl Iterator<Item = (&'static Ke
 }
 
 #[derive(Default)]
-struct Toml(String);
+pub(super) struct Toml(pub String);
 
 impl Toml {
     fn heading(&mut self, name: &str) -> &mut Self {
@@ -119,7 +116,7 @@ impl Toml {
     }
 
     /// Writes a key, unless it has no value. A table becomes dotted keys.
-    fn put(&mut self, name: impl Display, value: impl Into<Json>) -> &mut Self {
+    pub fn put(&mut self, name: impl Display, value: impl Into<Json>) -> &mut Self {
         match value.into() {
             Json::Null => {}
             Json::Object(table) => {
@@ -156,13 +153,24 @@ impl Toml {
     }
 
     /// Writes the keys that a reader who assumes `usual` must be told.
-    fn changed<T: Declared>(&mut self, own: &T, usual: &T) {
+    pub fn changed<T: Declared>(&mut self, own: &T, usual: &T) {
         changes(own, usual).for_each(|(key, value)| self.key(key, value));
     }
 
     /// Writes the keys that are required, and those that do not have their defaults.
-    fn stated<T: Declared + Default>(&mut self, own: &T) {
+    pub fn stated<T: Declared + Default>(&mut self, own: &T) {
         self.changed(own, &T::default());
+    }
+
+    pub fn wall(&mut self, wall: Wall) {
+        let motion = wall.motion;
+        self.stated(&Wall { motion: None, ..wall });
+        motion.iter().for_each(|motion| self.motion(motion));
+    }
+
+    pub fn table(&mut self, world: &World) {
+        self.stated(&TableSpec::of(&world.table));
+        self.pockets(&world.table);
     }
 
     fn pockets(&mut self, table: &Table) {
@@ -198,7 +206,7 @@ impl Toml {
         self.stated(&Start { position: position.as_slice()[..length].into() });
     }
 
-    fn ball(&mut self, id_key: &str, ball: &Ball, motion: &Motion, defaults: &Defaults) {
+    pub fn ball(&mut self, id_key: &str, ball: &Ball, motion: &Motion, defaults: &Defaults) {
         let Motion { position, velocity, spin } = *motion;
         self.put(id_key, ball.id()).start(position, ball.resting_height());
         self.stated(&Movement { velocity, spin });
@@ -212,29 +220,35 @@ impl Toml {
         }
     }
 
+    pub fn zone(&mut self, zone: &Zone) {
+        let (kind, values) = zone.effect.values();
+        self.put("kind", kind).stated(&Outline::from(zone.shape));
+        values.into_iter().for_each(|(key, value)| self.key(key, value));
+    }
+
+    pub fn formula(&mut self, formula: &FormulaField) {
+        self.put("kind", formula.acts.name());
+        self.put("x", formula.x.text()).put("y", formula.y.text());
+        self.put("z", formula.z.as_ref().map(|z| z.text()));
+    }
+
+    pub fn bond(&mut self, bond: &Bond, world: &World) {
+        self.stated(&Link {
+            kind: bond.slack.then_some(BondKind::Rope),
+            balls: bond.balls.map(|index| world.balls[index as usize].id().into()).into(),
+            rest_length: Some(bond.rest_length),
+            ..Link::default()
+        });
+        let usual = Link::default().bond;
+        // A bond that swings must state its period.
+        let period = if bond.amplitude == 0.0 { usual.period } else { f64::NAN };
+        self.changed(bond, &Bond { period, ..usual });
+    }
+
     fn sandbox(&mut self, world: &World) {
-        for zone in world.zones() {
-            let (kind, values) = zone.effect.values();
-            self.heading("[zone]").put("kind", kind).stated(&Outline::from(zone.shape));
-            values.into_iter().for_each(|(key, value)| self.key(key, value));
-        }
-        for formula in &world.sandbox.formulas {
-            self.heading("[formula]").put("kind", formula.acts.name());
-            self.put("x", formula.x.text()).put("y", formula.y.text());
-            self.put("z", formula.z.as_ref().map(|z| z.text()));
-        }
-        for bond in world.bonds() {
-            self.heading("[bond]").stated(&Link {
-                kind: bond.slack.then_some(BondKind::Rope),
-                balls: bond.balls.map(|index| world.balls[index as usize].id().into()).into(),
-                rest_length: Some(bond.rest_length),
-                ..Link::default()
-            });
-            let usual = Link::default().bond;
-            // A bond that swings must state its period.
-            let period = if bond.amplitude == 0.0 { usual.period } else { f64::NAN };
-            self.changed(bond, &Bond { period, ..usual });
-        }
+        world.zones().iter().for_each(|zone| self.heading("[zone]").zone(zone));
+        world.sandbox.formulas.iter().for_each(|own| self.heading("[formula]").formula(own));
+        world.bonds().iter().for_each(|bond| self.heading("[bond]").bond(bond, world));
         if let Some(thermal) = world.thermal() {
             self.heading("thermal").changed(thermal, &Thermal::default());
         }
@@ -246,7 +260,7 @@ impl Toml {
         }
     }
 
-    fn command(&mut self, command: &Command, defaults: &Defaults) {
+    pub fn command(&mut self, command: &Command, defaults: &Defaults) {
         match command {
             Command::Strike { ball, strike } => {
                 self.put("kind", "strike").put("ball", &**ball);

@@ -24,13 +24,9 @@ impl Bodies {
             Partner::Rail(number) => {
                 let (rail, height) =
                     (&walls.table.rails[number as usize], self.space.rail_height(ball));
-                if ball.growth != 0.0 {
-                    let Face { normal, offset } = rail.nose;
-                    let solid = Solid::HalfSpace { point: normal * offset, normal };
-                    return general::contact_time(mover, (&solid, None), watch, before, settings);
-                }
+
                 let solid = (|point| rail.distance(point, height), Some(&rail.nose));
-                wall::contact_time(segment, clearance, solid, watch, before, settings)
+                wall::contact_time(mover, solid, watch, before, settings)
             }
             Partner::Edge(number) => {
                 let (solid, drive) =
@@ -45,8 +41,7 @@ impl Bodies {
                     _ => None,
                 };
                 wall::contact_time(
-                    segment,
-                    clearance,
+                    mover,
                     (|point| solid.distance(point), face.as_ref()),
                     watch,
                     before,

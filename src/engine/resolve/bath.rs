@@ -65,6 +65,10 @@ pub fn hot_wall(ball: usize, edge: u32, state: &mut State, out: &mut Resolution)
     if wall.dot(&normal) > 0.0 {
         super::drive::press(state, out, (ball, Some(partner)), push);
     }
+    // A wall that is too cold to lift the ball bears it. Fuzz case: `resting-on-a-cold-wall`.
+    if !state.bodies.stays_clear(ball, partner, gap) {
+        out.to_hold.push(ball as u32);
+    }
     let event = out.note(EventKind::Cushion, ball);
     (event.partner, event.impulse, event.contacts, event.solver) =
         (Some(partner), push, 1, Solver::Lone);

@@ -52,7 +52,13 @@ impl Kick<'_> {
                 motion.spin += angular_impulse / ball.inertia();
             }
             let (after, top) = (space.along_axes(motion.velocity), state.ticker.top_speed);
-            if after.norm_squared() > top * top {
+            // A ball that a wall has only just sent off must get away first. Fuzz case: `wall-over-the-speed-limit`.
+            let escapes = || {
+                segment.start == state.bodies.now
+                    && !state.bodies.walls.drives.0.is_empty()
+                    && !segment.held
+            };
+            if after.norm_squared() > top * top && !escapes() {
                 // A body that was set going faster than light keeps its speed.
                 let held = capped(after, field.speed_limit.unwrap_or(max(top, before.norm())));
                 motion.velocity = (motion.velocity - after) + held;

@@ -6,7 +6,7 @@
 
 mod key;
 pub mod lines;
-#[cfg(feature = "inspector")]
+#[cfg(feature = "window")]
 pub mod pending;
 mod predict;
 mod queue;

@@ -45,7 +45,7 @@ impl Queue {
     }
 
     /// The key of each ball that has anything due.
-    #[cfg(feature = "inspector")]
+    #[cfg(feature = "window")]
     pub fn keys(&self) -> impl Iterator<Item = Key> {
         let all = self.matches.iter().flat_map(|siblings| siblings.0);
         all.skip(self.leaves).filter(|&key| key != Key::NEVER)

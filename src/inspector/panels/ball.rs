@@ -3,7 +3,7 @@
 use eframe::egui::{Align, Layout, RichText, Ui};
 
 use crate::inspector::app::App;
-use crate::inspector::clock::Clock;
+
 use crate::inspector::scene::camera::Follow;
 use crate::inspector::session::Move;
 use crate::inspector::session::snapshot::{Chosen, Snapshot};
@@ -87,7 +87,7 @@ impl App {
                 let text = format!(
                     "{} at {}: {}{doubt}",
                     words(kind),
-                    Clock::of(snap).exact(time),
+                    snap.clock.exact(time),
                     snap.parties(ball, partner)
                 );
                 if ui

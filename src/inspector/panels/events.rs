@@ -1,19 +1,24 @@
 //! The log of events, and why the last one happened.
 
-use eframe::egui::{Label, RichText, Role, TextEdit, Ui, WidgetInfo};
+use std::f64::consts::TAU;
+
+use eframe::egui::{Align, Button, Label, Layout, RichText, Role, TextEdit, Ui, WidgetInfo};
 use egui_plot::{HLine, Line, LineStyle, PlotPoints, Points, VLine};
 
 use super::scrolling;
 use super::statistics::plot;
 use crate::inspector::app::App;
 use crate::inspector::session::Move;
+use crate::inspector::session::detail::Detail;
 use crate::inspector::session::gap::Gap;
-use crate::inspector::session::snapshot::{Detail, Snapshot};
+use crate::inspector::session::snapshot::Snapshot;
 use crate::inspector::theme;
 use crate::inspector::widgets::{
     ROW, amount, ball_title, event_list, fact, hint, section, table, triple, words,
 };
-use crate::model::Event;
+use crate::math::boxes::Bounds;
+use crate::math::{UP, Vec3, flat};
+use crate::model::{Event, EventKind, Motion, MotionState, Partner};
 use crate::render::look::figure;
 
 impl App {
@@ -21,11 +26,20 @@ impl App {
         let filter = TextEdit::singleline(&mut self.wants.filter).desired_width(f32::INFINITY);
         let field = ui.add(filter.hint_text("Filter by kind or ball, such as: cushion cue"));
         field.widget_info(|| WidgetInfo::labeled(Role::TextInput, true, "Filter events"));
-        let height = (0.27 * ui.available_height() / ROW).round() * ROW;
+        let height = (0.2 * ui.available_height() / ROW).round().max(3.0) * ROW;
         let mut clicked = event_list(ui, "log", snap, &snap.log, height);
         ui.separator();
         scrolling(ui, "detail", |ui| match &snap.detail {
-            Some(detail) => clicked = clicked.or(explain(ui, snap, detail)),
+            Some(detail) => {
+                self.headline(ui, snap, detail);
+                detail
+                    .changes
+                    .iter()
+                    .take(detail.event.balls().count())
+                    .for_each(|own| change(ui, snap, own));
+                self.forces_panel(ui, detail);
+                clicked = clicked.or(explain(ui, snap, detail));
+            }
             None if snap.events > 0 => hint(
                 ui,
                 "Only held steps and ticks have happened lately. Unfold them to see them here.",
@@ -39,20 +53,168 @@ impl App {
             self.go(Move::Event(number));
         }
     }
+
+    fn headline(&mut self, ui: &mut Ui, snap: &Snapshot, detail: &Detail) {
+        let event = &detail.event;
+        ui.horizontal(|ui| {
+            ui.label(
+                RichText::new(words(event.kind.name()))
+                    .heading()
+                    .color(theme::of_event(event.kind)),
+            );
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let button = ui.add_enabled(event.ball.is_some(), Button::new("Look closely"));
+                if button.on_hover_text("Go to it, and bring its balls into view").clicked() {
+                    self.look_closely(snap, detail);
+                }
+                let parties =
+                    Label::new(RichText::new(snap.parties(event.ball, event.partner)).heading());
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add(parties.truncate())
+                });
+            });
+        });
+        ui.add(Label::new(sentence(snap, detail)).wrap());
+    }
+
+    fn look_closely(&mut self, snap: &Snapshot, detail: &Detail) {
+        let mut region = Bounds::EMPTY;
+        let radius = |ball: usize| snap.body(ball).map_or(0.0, |body| body.radius);
+        let least = 0.01 * snap.region.centre_and_size().1[0];
+        for (ball, [_, (_, after)]) in &detail.changes {
+            region.take(
+                snap.world.space().wrap(after.position).into(),
+                least.max(3.0 * radius(*ball)),
+            );
+        }
+        self.camera.close_in(region);
+        self.go(Move::Event(detail.number));
+    }
 }
 
-/// Returns the number of an event in the cluster, if one is clicked.
+/// What happened, in plain words.
+fn sentence(snap: &Snapshot, Detail { event, cluster, changes, touch, .. }: &Detail) -> String {
+    let name = |ball: u32| ball_title(snap.names.of(ball as usize));
+    let ball = event.ball.map_or("The world".into(), name);
+    let partner = match event.partner {
+        Some(Partner::Ball(other)) => name(other).replacen("Ball", "ball", 1),
+        Some(own @ (Partner::Rail(_) | Partner::Slate)) => format!("the {}", snap.partner(own)),
+        other => other.map(|own| snap.partner(own)).unwrap_or_default(),
+    };
+    let sides = |ball: usize| changes.iter().find(|(own, _)| *own == ball).map(|(_, sides)| sides);
+    let speed = |side: usize| {
+        let mut velocities =
+            event.balls().map(|ball| sides(ball).map_or(Vec3::zeros(), |own| own[side].1.velocity));
+        let relative =
+            velocities.next().unwrap_or_default() - velocities.next().unwrap_or_default();
+        figure(touch.map_or(relative.norm(), |touch| relative.dot(&touch.normal).abs()), 3)
+    };
+    let shared = cluster.iter().filter(|(_, own)| own.impulse > 0.0).count();
+    let states =
+        event.balls().next().and_then(sides).map(|own| own.map(|(state, _)| words(state.name())));
+    use EventKind::*;
+    match event.kind {
+        BallBall | Cushion | Slate if shared > 1 => {
+            format!(
+                "{ball} and {partner} pushed on each other, in an impact that {shared} contacts shared."
+            )
+        }
+        BallBall => format!(
+            "{ball} and {partner} met at {} m/s along the line of their centres, and parted at {} m/s.",
+            speed(0),
+            speed(1)
+        ),
+        Cushion | Slate => format!(
+            "{ball} came towards {partner} at {} m/s, and left it at {} m/s.",
+            speed(0),
+            speed(1)
+        ),
+        Transition => states
+            .map_or(format!("{ball} began another kind of motion."), |[was, is]| {
+                format!("{ball} was {was}, and is now {is}.")
+            }),
+        Strike => format!("The cue struck it, and sent it off at {} m/s.", speed(1)),
+        Miscue => "The cue struck it too far from its centre, and the tip slipped.".into(),
+        Pocket => format!("{ball} dropped into {partner}."),
+        OffTable => format!("{ball} left the table."),
+        Held => "Balls that press on something moved on together, under steady forces.".into(),
+        Sleep => "Balls that press on each other came to rest.".into(),
+        Graze => format!("{ball} touched {partner}, and neither pushed the other."),
+        Nudge => "Balls were moved apart, by less than the contact tolerance.".into(),
+        Jam => "The solver ran out of work, so these balls lost their relative motion.".into(),
+        Command => "A command took effect.".into(),
+        Refused => "A command could not take effect, and changed nothing.".into(),
+        Tick => "The forces at a distance were worked out afresh.".into(),
+        Wrap => format!("{ball} came back in at the far side, moving as before."),
+        Cull => format!("{ball} was removed for being too far out."),
+        Enter => format!("{ball} entered {partner}."),
+        Leave => format!("{ball} left {partner}."),
+        Blocked => format!("{ball} was turned back, as there was no room at the far side."),
+        Annihilate => format!("{ball} was removed by {partner}."),
+        Snap => format!("The tension broke {partner}."),
+        Shatter => format!("{ball} was hit harder than it could bear, and broke up."),
+        Merge => format!("{ball} and {partner} became one."),
+        Stall => "A wall, or growth, stopped before it could crush the balls.".into(),
+        Thermostat => {
+            format!("The thermostat gave {} a new velocity.", ball.replacen("Ball", "ball", 1))
+        }
+    }
+}
+
+/// One ball's motion before and after, side by side.
+fn change(ui: &mut Ui, snap: &Snapshot, (ball, sides): &(usize, [(MotionState, Motion); 2])) {
+    let id = snap.names.of(*ball);
+    ui.add_space(4.0);
+    table(ui, &format!("change {ball}"), |ui| {
+        let title: String = ball_title(id).chars().take(16).collect();
+        ui.label(RichText::new(title).color(theme::ACCENT));
+        ["before", "after"].into_iter().for_each(|side| drop(ui.weak(format!("{side:24}"))));
+        ui.end_row();
+        let mut compare = |name: &str, cell: &dyn Fn(&(MotionState, Motion)) -> Option<String>| {
+            let cells = sides.each_ref().map(cell);
+            if cells.iter().any(Option::is_some) {
+                ui.weak(name);
+                cells.into_iter().for_each(|text| drop(ui.label(text.unwrap_or("none".into()))));
+                ui.end_row();
+            }
+        };
+        let rate = |value: f64, unit: &str| Some(format!("{} {unit}", figure(value.abs(), 3)));
+        let signed = |value: f64, [positive, negative]: [&str; 2]| {
+            rate(value, if value > 0.0 { positive } else { negative }).filter(|_| value != 0.0)
+        };
+        compare("speed", &|(_, own)| rate(own.velocity.norm(), "m/s"));
+        compare("heading", &|(_, own)| {
+            let heading = libm::atan2(own.velocity.y, own.velocity.x).to_degrees();
+            (flat(own.velocity) != Vec3::zeros()).then(|| format!("{:.1}°", heading + 0.0))
+        });
+        compare("vertical", &|(_, own)| signed(own.velocity.z, ["m/s up", "m/s down"]));
+        let turns =
+            |spin: f64| if spin.abs() < 0.005 * TAU && snap.on_cloth() { 0.0 } else { spin / TAU };
+        if snap.on_cloth() {
+            compare("roll", &|(_, own)| {
+                let across = UP.cross(&own.velocity).try_normalize(0.0);
+                let forward = across.map_or(flat(own.spin).norm(), |across| own.spin.dot(&across));
+                signed(turns(forward), ["rev/s ahead", "rev/s back"])
+            });
+            compare("side spin", &|(_, own)| {
+                signed(turns(own.spin.z), ["rev/s right", "rev/s left"])
+            });
+        } else {
+            compare("spin", &|(_, own)| signed(turns(own.spin.norm()), ["rev/s"; 2]));
+        }
+        compare("state", &|(state, _)| snap.on_cloth().then(|| words(state.name())));
+    });
+}
+
+/// The numbers behind it. Returns the number of an event in the cluster, if one is clicked.
 fn explain(
     ui: &mut Ui,
     snap: &Snapshot,
-    Detail { number, event, cluster, changes, touch, gap }: &Detail,
+    Detail { number, event, cluster, changes, touch, gap, .. }: &Detail,
 ) -> Option<u64> {
     let kind = |event: &Event| words(event.kind.name());
     let parties = |event: &Event| snap.parties(event.ball, event.partner);
-    ui.horizontal(|ui| {
-        ui.label(RichText::new(kind(event)).heading().color(theme::of_event(event.kind)));
-        ui.add(Label::new(RichText::new(parties(event)).heading()).truncate());
-    });
+    section(ui, "In the engine");
     table(ui, "event", |ui| {
         fact(ui, &format!("event {number}"), format!("at {} s", figure(event.time, 12)));
         if event.contacts > 0 {
@@ -66,7 +228,7 @@ fn explain(
             fact(ui, "limiter tier", event.tier.name());
         }
         if let Some(touch) = touch {
-            fact(ui, "place", triple(touch.place));
+            fact(ui, "place, m", triple(touch.place));
             fact(ui, "normal", triple(touch.normal));
         }
         if event.nudge_energy != 0.0 {
@@ -76,14 +238,14 @@ fn explain(
     if let Some(gap) = gap {
         gap_plot(ui, gap);
     }
-    for (place, (ball, [(was, before), (is, after)])) in changes.iter().enumerate() {
+    for (place, (ball, [(was, before), (is, after)])) in changes.iter().take(16).enumerate() {
         let state = if was == is {
             words(is.name())
         } else {
             format!("{} to {}", words(was.name()), words(is.name()))
         };
-        section(ui, &format!("{}: {state}", ball_title(snap.names.of(*ball))));
-        table(ui, &format!("change {place}"), |ui| {
+        section(ui, &format!("{}, in m/s and rad/s: {state}", ball_title(snap.names.of(*ball))));
+        table(ui, &format!("vectors {place}"), |ui| {
             fact(ui, "v before", triple(before.velocity));
             fact(ui, "v after", triple(after.velocity));
             fact(ui, "ω before", triple(before.spin));

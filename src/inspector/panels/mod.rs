@@ -4,8 +4,12 @@ mod ball;
 mod bar;
 pub mod browser;
 mod events;
+mod forces;
+mod game;
 mod physics;
-mod statistics;
+pub mod score;
+pub mod statistics;
+mod timeline;
 mod transport;
 
 use eframe::egui::{ScrollArea, Ui};
@@ -14,9 +18,8 @@ use super::app::{App, Mode};
 use super::session::snapshot::Snapshot;
 use super::session::{Move, Tab};
 use super::theme;
-use super::widgets::{event_row, hint, segments, words};
+use super::widgets::{event_row, hint, section, segments, words};
 use crate::engine::Pending;
-use crate::inspector::clock::Clock;
 
 fn scrolling(ui: &mut Ui, id: &str, contents: impl FnOnce(&mut Ui)) {
     ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, contents);
@@ -25,13 +28,33 @@ fn scrolling(ui: &mut Ui, id: &str, contents: impl FnOnce(&mut Ui)) {
 impl App {
     pub fn left_panel(&mut self, ui: &mut Ui, snap: &Snapshot) {
         match self.mode {
-            Mode::Play => {
-                self.shot_panel(ui, snap);
+            Mode::Play => scrolling(ui, "play", |ui| {
+                match &snap.contest {
+                    Some(contest) => self.game_panel(ui, snap, contest),
+                    None => self.shot_panel(ui, snap),
+                }
+                if snap.world.space().is_volume() {
+                    self.slice_panel(ui);
+                }
                 self.scenarios(ui, snap);
-            }
+            }),
             Mode::Draw => scrolling(ui, "draw", |ui| self.draw_panel(ui, snap)),
             Mode::Edit => scrolling(ui, "edit", |ui| self.edit_panel(ui, snap)),
         }
+    }
+
+    /// The choice of when edits and settings act from.
+    pub fn when_changes_act(&mut self, ui: &mut Ui, snap: &Snapshot) {
+        section(ui, "Changes act");
+        if snap.recorded || snap.contest.is_some() {
+            return hint(
+                ui,
+                "A change makes a new scene of the balls as they are now. Undo comes back here.",
+            );
+        }
+        let name = |from_now| if from_now { "From now" } else { "From the start" };
+        let picked = segments(ui, ui.available_width(), self.wants.from_now, &[false, true], name);
+        self.wants.from_now = picked.unwrap_or(self.wants.from_now);
     }
 
     pub fn right_panel(&mut self, ui: &mut Ui, snap: &Snapshot, tab: Tab) {
@@ -43,7 +66,9 @@ impl App {
             Tab::Ball => scrolling(ui, "ball", |ui| self.ball_panel(ui, snap)),
             Tab::Queue => self.queue_panel(ui, snap),
             Tab::Physics => scrolling(ui, "physics", |ui| self.physics_panel(ui, snap)),
-            Tab::Statistics => scrolling(ui, "statistics", |ui| statistics::panel(ui, snap)),
+            Tab::Statistics => {
+                scrolling(ui, "statistics", |ui| statistics::panel(ui, snap, &self.rates))
+            }
         }
     }
 
@@ -63,7 +88,7 @@ impl App {
             for &Pending { time, what, ball, partner, stale } in &snap.queue {
                 let parties = snap.parties(ball, partner) + if stale { " (stale)" } else { "" };
                 let color = if partner.is_some() { theme::AMBER } else { theme::WEAK };
-                let cells = [String::new(), Clock::of(snap).digits(time), words(what), parties];
+                let cells = [String::new(), snap.clock.digits(time), words(what), parties];
                 if event_row(ui, cells, color, false, !stale).clicked() {
                     self.go(Move::Time(time));
                 }

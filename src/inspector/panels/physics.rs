@@ -5,9 +5,7 @@ use eframe::egui::Ui;
 use crate::inspector::app::App;
 use crate::inspector::session::edit::{Edit, set_physics};
 use crate::inspector::session::snapshot::Snapshot;
-use crate::inspector::widgets::{
-    ANY, NOT_NEGATIVE, POSITIVE, hint, number, section, slider, table,
-};
+use crate::inspector::widgets::{ANY, NOT_NEGATIVE, POSITIVE, number, section, slider, table};
 use crate::model::{Command, Field, PairForce, Parameter};
 use crate::scenario::PhysicsPreset;
 
@@ -26,27 +24,17 @@ const COEFFICIENTS: [(Parameter, &str, f64, bool); 9] = [
 
 impl App {
     pub fn physics_panel(&mut self, ui: &mut Ui, snap: &Snapshot) {
-        hint(
-            ui,
-            "A change acts from the playhead on. Go back to the start to see the same shot under other physics.",
-        );
+        self.when_changes_act(ui, snap);
         section(ui, "Presets");
         ui.horizontal_wrapped(|ui| {
-            for preset in PhysicsPreset::ALL {
+            for &preset in PhysicsPreset::ALL {
                 let physics = preset.physics_on(snap.world.profile(), snap.world.table().preset());
                 if ui
                     .add(eframe::egui::Button::new(preset.name()).selected(physics == snap.physics))
                     .clicked()
                 {
-                    self.edit(Edit::world(
-                        format!("Use the {} preset", preset.name()),
-                        move |world| {
-                            set_physics(world, |old| {
-                                *old =
-                                    crate::Physics { collisions: old.collisions, ..physics.clone() }
-                            });
-                        },
-                    ));
+                    let label = format!("Use the {} preset", preset.name());
+                    self.edit(Edit::design(label, move |design| design.with_preset(preset)));
                 }
             }
         });
@@ -88,6 +76,9 @@ fn field_rows(ui: &mut Ui, snap: &Snapshot, field: &mut Field) -> bool {
     let most = if (0.5..100.0).contains(&usual) { 20.0 } else { usual };
     let mut changed = slider(ui, "pull x, m/s²", &mut field.uniform.x, -most..=most);
     changed |= slider(ui, "pull y, m/s²", &mut field.uniform.y, -most..=most);
+    if snap.world.space().is_volume() {
+        changed |= slider(ui, "pull z, m/s²", &mut field.uniform.z, -most..=most);
+    }
     let forces = [
         ("Mutual gravity", "G", &mut field.gravity, PairForce::GRAVITY),
         ("Charge", "k", &mut field.coulomb, PairForce::COULOMB),

@@ -3,8 +3,6 @@
 use eframe::egui::{Color32, FontId, RichText, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, PlotPoints, VLine};
 
-use crate::inspector::clock::Clock;
-
 use crate::inspector::session::snapshot::Snapshot;
 use crate::inspector::theme;
 use crate::inspector::widgets::{amount, fact, hint, section, table, triple, words};
@@ -40,7 +38,8 @@ pub fn plot(id: &str, height: f32) -> Plot<'static> {
         .y_grid_spacer(|input| marks(input, 2.1))
         .grid_spacing(1.0..=20.0)
         .custom_x_axes(vec![axis(AxisHints::new_x())])
-        .custom_y_axes(vec![axis(AxisHints::new_y()).min_thickness(34.0)])
+        // The plot measures its labels a frame late, so there must be room for the widest from the first.
+        .custom_y_axes(vec![axis(AxisHints::new_y()).min_thickness(56.0)])
 }
 
 /// A curve's name, its colour, and its value in a sample.
@@ -54,9 +53,9 @@ const MOMENTUM: [Series; 2] =
     [("x", theme::RED, |s| s.momentum.x), ("y", theme::GREEN, |s| s.momentum.y)];
 
 fn history(ui: &mut Ui, snap: &Snapshot, title: &str, series: [Series; 2]) {
-    section(ui, &format!("{title}, over time in {}", Clock::of(snap).unit));
+    section(ui, &format!("{title}, over time in {}", snap.clock.unit));
     let height = (0.15 * ui.ctx().content_rect().height()).clamp(100.0, 200.0);
-    let ([start, end], unit) = (snap.span, Clock::of(snap).seconds);
+    let ([start, end], unit) = (snap.span, snap.clock.seconds);
     let axes = plot(title, height).include_x(start / unit).include_x(end / unit).include_y(0.0);
     axes.show(ui, |plot| {
         for (name, color, value) in series {
@@ -75,7 +74,45 @@ fn history(ui: &mut Ui, snap: &Snapshot, title: &str, series: [Series; 2]) {
     });
 }
 
-pub fn panel(ui: &mut Ui, snap: &Snapshot) {
+/// Frames and events a second, by the wall's clock, when the run last played.
+#[derive(Default)]
+pub struct Rates {
+    /// When counting began, the events by then, and the frames since.
+    counting: Option<(f64, u64, u32)>,
+    pub latest: Option<[f64; 2]>,
+}
+
+impl Rates {
+    /// Counts a frame at the wall's time `now`. It has a number of `events` while the run plays.
+    pub fn count(&mut self, now: f64, events: Option<u64>) {
+        /// The seconds that a rate is taken over.
+        const SPAN: f64 = 0.5;
+        self.counting = match (self.counting, events) {
+            (Some((since, before, frames)), Some(events)) if now - since >= SPAN => {
+                let counts = [f64::from(frames + 1), events.saturating_sub(before) as f64];
+                self.latest = Some(counts.map(|count| count / (now - since)));
+                Some((now, events, 0))
+            }
+            (Some((since, before, frames)), Some(_)) => Some((since, before, frames + 1)),
+            (_, events) => events.map(|events| (now, events, 0)),
+        };
+    }
+}
+
+pub fn panel(ui: &mut Ui, snap: &Snapshot, rates: &Rates) {
+    table(ui, "rates", |ui| {
+        for (place, name) in ["frames a second", "events a second"].into_iter().enumerate() {
+            fact(
+                ui,
+                name,
+                rates
+                    .latest
+                    .map_or("play to measure".into(), |rates| format!("{:.0}", rates[place])),
+            );
+        }
+        let drift = snap.drift.map(|share| format!("{} %", figure(100.0 * share, 2)));
+        fact(ui, "energy's drift", drift.unwrap_or("needs the audit".into()));
+    });
     history(ui, snap, "Energy in J", ENERGY);
     history(ui, snap, "Momentum in kg·m/s", MOMENTUM);
     section(ui, "Now");
@@ -89,7 +126,7 @@ pub fn panel(ui: &mut Ui, snap: &Snapshot) {
         }
     });
     section(ui, "Audit");
-    let clock = Clock::of(snap);
+    let clock = &snap.clock;
     match (&snap.failure, snap.audited_from) {
         (Some(failure), _) => {
             let (name, unit) = (words(failure.check.name()), failure.check.unit());

@@ -1,16 +1,16 @@
-//! The timeline, and the buttons that move along it.
+//! The buttons that move along the timeline.
 
 use eframe::egui::{
-    Align, Color32, ComboBox, Layout, Rect, RichText, Role, Sense, Shape, Stroke, Ui, WidgetInfo,
-    pos2, vec2,
+    Align, Color32, ComboBox, Layout, ProgressBar, Rect, RichText, Role, Sense, Shape, Stroke, Ui,
+    WidgetInfo, vec2,
 };
 
 use super::bar::lasting_menu;
 use crate::inspector::app::App;
-use crate::inspector::clock::Clock;
 use crate::inspector::keys::Action;
-use crate::inspector::session::Move;
+use crate::inspector::layout::Room;
 use crate::inspector::session::snapshot::Snapshot;
+use crate::inspector::session::{Move, Request};
 use crate::inspector::theme;
 use crate::inspector::widgets::{section, words};
 use crate::model::EventKind;
@@ -78,38 +78,34 @@ impl App {
             button(name, "Space", glyphs, Action::Play);
             button("Next event", "Right", &[Bar(-0.8), Arrow(-0.2, 1.1)], forward);
             ui.add_space(8.0);
-            let label = ui.weak("Speed");
-            let speeds = ComboBox::from_id_salt("speed")
-                .selected_text(times(self.speed))
-                .width(72.0)
-                .height(400.0)
-                .show_ui(ui, |ui| {
-                    for speed in [0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 20.0] {
-                        ui.selectable_value(&mut self.speed, speed, times(speed));
-                    }
-                });
-            speeds.response.labelled_by(label.id);
-            let clock = Clock::of(snap);
-            if snap.pace != 1.0 {
-                ui.weak(format!("of {} a second", clock.rough(snap.pace)));
+            let is_ample = self.room == Room::Ample;
+            if is_ample {
+                self.speed_menu(ui, snap);
+                ui.add_space(8.0);
             }
-            ui.add_space(8.0);
-            let readout = |text: String| RichText::new(text).monospace().size(14.0);
-            ui.label(readout(clock.exact(snap.time)));
-            ui.label(readout(format!("of {}", clock.rough(snap.span[1]))).weak());
-            ui.label(readout(format!("  event {}", snap.events)).weak());
+            let readout = |text: String| {
+                RichText::new(text).monospace().size(if is_ample { 14.0 } else { 12.0 })
+            };
+            ui.label(readout(snap.clock.exact(snap.time)));
+            if self.room != Room::Upright {
+                ui.label(readout(format!("of {}", snap.clock.rough(snap.span[1]))).weak());
+                ui.label(readout(format!("  event {}", snap.events)).weak());
+            }
             if self.is_slow() && !self.playing {
                 ui.spinner();
                 ui.weak("Working");
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                self.break_menu(ui);
-                let roomy = ui.ctx().content_rect().width() >= 1200.0;
-                ui.checkbox(
-                    &mut self.wants.fold,
-                    if roomy { "Fold held steps and ticks" } else { "Fold" },
-                )
-                .on_hover_text("Leave held steps and ticks out of the log, and step over them");
+                if is_ample {
+                    self.break_menu(ui);
+                    self.folding(ui, ui.ctx().content_rect().width() >= 1200.0);
+                } else {
+                    lasting_menu(ui, "More", |ui| {
+                        ui.horizontal_wrapped(|ui| self.speeds(ui));
+                        self.folding(ui, true);
+                        self.breaks(ui);
+                    });
+                }
                 if let Some(failure) = &snap.failure {
                     let button = ui.button(RichText::new("Audit failed").color(theme::RED));
                     let tip = format!("Go to the fault: {}", words(failure.check.name()));
@@ -119,80 +115,66 @@ impl App {
                 }
             });
         });
+        if let Some(share) = snap.progress {
+            ui.horizontal(|ui| {
+                if ui.button("Cancel saving").clicked() {
+                    self.send(Request::CancelSaving);
+                }
+                ui.add(ProgressBar::new(share).desired_height(8.0));
+            });
+        }
+    }
+
+    fn speeds(&mut self, ui: &mut Ui) {
+        for speed in [0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 20.0] {
+            ui.selectable_value(&mut self.speed, speed, times(speed));
+        }
+    }
+
+    fn speed_menu(&mut self, ui: &mut Ui, snap: &Snapshot) {
+        let label = ui.weak("Speed");
+        let menu = ComboBox::from_id_salt("speed")
+            .selected_text(times(self.speed))
+            .width(72.0)
+            .height(400.0);
+        menu.show_ui(ui, |ui| self.speeds(ui)).response.labelled_by(label.id);
+        if snap.pace != 1.0 {
+            ui.weak(format!("of {} a second", snap.clock.rough(snap.pace)));
+        }
+    }
+
+    fn folding(&mut self, ui: &mut Ui, is_roomy: bool) {
+        ui.checkbox(
+            &mut self.wants.fold,
+            if is_roomy { "Fold held steps and ticks" } else { "Fold" },
+        )
+        .on_hover_text("Leave held steps and ticks out of the log, and step over them");
     }
 
     fn break_menu(&mut self, ui: &mut Ui) {
-        let breaks = &mut self.wants.breaks;
+        let breaks = &self.wants.breaks;
         let name = match breaks.kinds.len() + usize::from(breaks.ball) + usize::from(breaks.audit) {
             0 => "Break on…".into(),
             count => format!("Break on ({count})"),
         };
-        lasting_menu(ui, &name, |ui| {
-            ui.set_width(340.0);
-            ui.checkbox(&mut breaks.ball, "Any event of the selected ball");
-            ui.checkbox(&mut breaks.audit, "An audit failure");
-            section(ui, "Kinds of event");
-            ui.columns(3, |columns| {
-                for (place, kind) in EventKind::ALL.iter().enumerate() {
-                    let column = &mut columns[3 * place / EventKind::ALL.len()];
-                    let tick =
-                        column.checkbox(&mut breaks.kinds.contains(kind), words(kind.name()));
-                    if tick.changed() && !breaks.kinds.remove(kind) {
-                        breaks.kinds.insert(*kind);
-                    }
-                }
-            });
-        });
+        lasting_menu(ui, &name, |ui| self.breaks(ui));
     }
 
-    fn timeline(&mut self, ui: &mut Ui, snap: &Snapshot) {
-        let (whole, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
-        let (track, painter) = (whole.shrink2(vec2(0.0, 3.0)), ui.painter());
-        // While the playhead is held, the span stays as it was, or it would run away from the pointer.
-        let held = response.is_pointer_button_down_on();
-        let [start, end] = ui.data_mut(|data| {
-            let span = data.get_temp_mut_or(response.id, snap.span);
-            *span = if held { *span } else { snap.span };
-            *span
+    fn breaks(&mut self, ui: &mut Ui) {
+        let breaks = &mut self.wants.breaks;
+        ui.set_width(340.0);
+        section(ui, "Stop playing at");
+        ui.checkbox(&mut breaks.ball, "Any event of the selected ball");
+        ui.checkbox(&mut breaks.audit, "An audit failure");
+        section(ui, "Kinds of event");
+        ui.columns(3, |columns| {
+            for (place, kind) in EventKind::ALL.iter().enumerate() {
+                let column = &mut columns[3 * place / EventKind::ALL.len()];
+                let tick = column.checkbox(&mut breaks.kinds.contains(kind), words(kind.name()));
+                if tick.changed() && !breaks.kinds.remove(kind) {
+                    breaks.kinds.insert(*kind);
+                }
+            }
         });
-        let (inner, length) = (track.shrink2(vec2(6.0, 0.0)), (end - start).max(f64::MIN_POSITIVE));
-        let x = |time: f64| {
-            inner.left() + inner.width() * ((time - start) / length).clamp(0.0, 1.0) as f32
-        };
-        let time =
-            |x: f32| start + length * f64::from((x - inner.left()) / inner.width()).clamp(0.0, 1.0);
-        painter.rect_filled(track, 4.0, theme::BACKDROP);
-        for (right, color) in [(x(snap.seen) + 6.0, theme::RAISED), (x(snap.time), theme::SELECTED)]
-        {
-            painter.rect_filled(track.with_max_x(right), 4.0, color.gamma_multiply(0.6));
-        }
-        let mut drawn = [f32::MIN; 2];
-        for &(at, kind) in snap.marks.iter().filter(|(at, _)| *at <= end) {
-            let (color, x) = (theme::of_event(kind), x(at).round());
-            let minor = color == theme::WEAK;
-            if x - drawn[usize::from(minor)] >= 3.0 {
-                drawn[usize::from(minor)] = x;
-                let top = track.bottom() - if minor { 6.0 } else { 15.0 };
-                let stroke = Stroke::new(1.0, color.gamma_multiply(0.85));
-                painter.vline(x + 0.5, top..=track.bottom() - 1.0, stroke);
-            }
-        }
-
-        let head =
-            Rect::from_center_size(pos2(x(snap.time), whole.center().y), vec2(4.0, whole.height()));
-        painter.rect_filled(head, 2.0, Color32::WHITE);
-
-        let moved = ui.input(|input| input.pointer.delta().x != 0.0 || input.pointer.any_pressed());
-        match (response.interact_pointer_pos(), response.hover_pos()) {
-            (Some(pointer), _) if moved || response.clicked() => {
-                self.go(Move::Time(time(pointer.x)))
-            }
-            (None, Some(pointer)) => {
-                drop(response.on_hover_text_at_pointer(Clock::of(snap).exact(time(pointer.x))))
-            }
-            _ => {}
-        }
     }
 }

@@ -1,12 +1,12 @@
 //! Where the scene is seen from, and the mapping between the world and the screen.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use eframe::egui::{Pos2, Rect, Vec2, vec2};
 
 use crate::inspector::session::snapshot::Snapshot;
 use crate::math::boxes::Bounds;
-use crate::math::{UP, Vec3, ZERO, heading};
+use crate::math::{UP, Vec3, ZERO, flat, heading};
 use crate::render::look::FEW;
 
 /// The tangent of half the vertical field of view, which is 30 degrees.
@@ -26,6 +26,19 @@ pub enum Follow {
     CentreOfMass,
 }
 
+/// The view of a player who is down on a shot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Stance {
+    /// The cue ball's centre, and the cue's aim.
+    ball: Vec3,
+    aim: f64,
+    /// From the eye to the point on the cloth that it looks at.
+    distance: f64,
+    pitch: f64,
+    /// How far the view has moved there from its own place, from 0 to 1.
+    share: f64,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
     pub target: Vec3,
@@ -35,6 +48,11 @@ pub struct Camera {
     /// Straight down, without perspective.
     pub flat: bool,
     pub follow: Follow,
+    /// Whether it goes behind the cue while a shot is aimed.
+    pub behind_cue: bool,
+    stance: Stance,
+    /// Whether a table runs up the screen, as suits a phone.
+    is_upright: bool,
     /// What is kept in view as the window changes, until the user takes over.
     framed: Option<Bounds<3>>,
     /// The region that was framed at first.
@@ -62,6 +80,9 @@ impl Camera {
             follow,
             framed: None,
             home: snap.scene,
+            behind_cue: false,
+            is_upright: false,
+            stance: Stance { ball: ZERO, aim: 0.0, distance: 2.0, pitch: 0.3, share: 0.0 },
         };
         camera.fit(snap);
         camera
@@ -79,6 +100,21 @@ impl Camera {
         (self.framed, self.home, self.follow) = (Some(region), region, Follow::Nothing);
     }
 
+    /// Keeps this region in view, in place of the scene.
+    pub fn close_in(&mut self, region: Bounds<3>) {
+        (self.framed, self.follow, self.behind_cue) = (Some(region), Follow::Nothing, false);
+    }
+
+    /// Stands behind a `cue`, given by its ball's centre and its aim, or else where it last did. It is this `share` of the way there.
+    pub fn stand(&mut self, cue: Option<(Vec3, f64)>, share: f64) {
+        let (ball, aim) = cue.unwrap_or((self.stance.ball, self.stance.aim));
+        self.stance = Stance { ball, aim, share, ..self.stance };
+    }
+
+    pub fn is_behind_cue(&self) -> bool {
+        self.stance.share > 0.0
+    }
+
     /// Forgets how far the balls have roamed.
     pub fn rewind(&mut self) {
         self.framed = self.framed.and(Some(self.home));
@@ -86,6 +122,12 @@ impl Camera {
 
     /// Frames and follows, for a view in `rect`.
     pub fn update(&mut self, snap: &Snapshot, rect: Rect) {
+        let is_upright = snap.on_cloth()
+            && snap.world.table().size().is_some()
+            && rect.height() > 1.1 * rect.width();
+        if std::mem::replace(&mut self.is_upright, is_upright) != is_upright {
+            self.yaw = if is_upright { -FRAC_PI_2 } else { 0.0 };
+        }
         let roaming = snap.world.table().size().is_none() && snap.bodies.len() <= FEW;
         // Among obstacles, a ball that has gone far away is not coming back.
         let ((middle, [width, height, _]), free) =
@@ -144,7 +186,7 @@ impl Camera {
         let corners: [Vec3; 8] = std::array::from_fn(|corner| region.corner(corner));
         // Perspective makes this a fixed point, which a few rounds find.
         for _ in 0..12 {
-            let lens = self.lens(rect);
+            let lens = self.own_lens(rect);
             let seen = Rect::from_points(&corners.map(|c| lens.spot(c).unwrap_or(rect.center())));
             let share = (seen.width() / rect.width()).max(seen.height() / rect.height());
             if let Some(middle) = self.point_at(&lens, seen.center()).filter(|_| share.is_normal())
@@ -159,6 +201,10 @@ impl Camera {
     }
 
     pub fn orbit(&mut self, by: Vec2) {
+        if self.is_behind_cue() {
+            self.stance.pitch = (self.stance.pitch + 0.004 * f64::from(by.y)).clamp(0.12, 1.3);
+            return;
+        }
         self.yaw -= 0.006 * f64::from(by.x);
         self.pitch = (self.pitch + 0.006 * f64::from(by.y))
             .clamp(if self.is_volume { -FRAC_PI_2 } else { 0.06 }, FRAC_PI_2);
@@ -166,13 +212,17 @@ impl Camera {
 
     pub fn pan(&mut self, lens: &Lens, by: Vec2) {
         let middle = lens.rect.center();
-        if let Some(point) = self.point_at(lens, middle - by) {
+        if let Some(point) = self.point_at(lens, middle - by).filter(|_| !self.is_behind_cue()) {
             (self.target, self.framed, self.follow) = (point, None, Follow::Nothing);
         }
     }
 
     /// Comes nearer by this factor, keeping the point under the pointer where it is.
     pub fn zoom(&mut self, lens: &Lens, factor: f64, pointer: Pos2, size: f64) {
+        if self.is_behind_cue() {
+            self.stance.distance = (self.stance.distance / factor).clamp(0.5, 6.0);
+            return;
+        }
         let distance = (self.distance / factor).clamp(1e-6 * size, 1e3 * size);
         let near = |point: &Vec3| (point - self.target).norm() < 3.0 * self.distance;
         let point = self.point_at(lens, pointer).filter(near).unwrap_or(self.target);
@@ -180,12 +230,31 @@ impl Camera {
         (self.distance, self.framed) = (distance, None);
     }
 
+    /// Its own yaw and pitch.
+    fn angles(&self) -> [f64; 2] {
+        if self.flat {
+            [if self.is_upright { -FRAC_PI_2 } else { 0.0 }, FRAC_PI_2]
+        } else {
+            [self.yaw, self.pitch]
+        }
+    }
+
+    fn own_lens(&self, rect: Rect) -> Lens {
+        Lens::new(rect, self.target, self.distance, self.angles(), self.flat)
+    }
+
     pub fn lens(&self, rect: Rect) -> Lens {
-        let (yaw, pitch) = if self.flat { (0.0, FRAC_PI_2) } else { (self.yaw, self.pitch) };
-        let (right, rise) = (heading(yaw), heading(pitch));
-        let back = if self.flat { UP } else { right.cross(&UP) * rise.x + UP * rise.y };
-        let Self { target, distance, flat, .. } = *self;
-        Lens { rect, target, distance, flat, axes: [right, back.cross(&right), back] }
+        let (Stance { ball, aim, distance, pitch, share }, [yaw, own_pitch]) =
+            (self.stance, self.angles());
+        if !self.is_behind_cue() {
+            return self.own_lens(rect);
+        }
+        // This puts the cue ball in the lower part of the view.
+        let target = flat(ball) + heading(aim) * (distance * 0.13 / libm::sin(pitch + 0.13));
+        let turn = (aim - FRAC_PI_2 - yaw + PI).rem_euclid(TAU) - PI;
+        let angles = [yaw + turn * share, own_pitch + (pitch - own_pitch) * share];
+        let distance = self.distance + (distance - self.distance) * share;
+        Lens::new(rect, self.target.lerp(&target, share), distance, angles, false)
     }
 }
 
@@ -201,6 +270,12 @@ pub struct Lens {
 }
 
 impl Lens {
+    fn new(rect: Rect, target: Vec3, distance: f64, angles: [f64; 2], flat: bool) -> Self {
+        let [right, rise] = angles.map(heading);
+        let back = if flat { UP } else { right.cross(&UP) * rise.x + UP * rise.y };
+        Self { rect, target, distance, flat, axes: [right, back.cross(&right), back] }
+    }
+
     /// Screen points to a metre at `point`, unless that is behind the eye.
     fn scale(&self, point: Vec3) -> Option<f64> {
         let depth =

@@ -1,8 +1,10 @@
 //! Drawing the table and the balls with OpenGL, through three-d.
 
-use std::sync::{Arc, Mutex};
+use std::cell::RefCell;
+use std::sync::Arc;
 
 use eframe::egui::{PaintCallback, PaintCallbackInfo, Painter};
+use eframe::glow::HasContext;
 use eframe::{egui_glow, glow};
 use three_d::{
     Blend, ClearState, Context, DepthTest, InstanceBuffer, Interpolation, Mat3, Mipmap, Program,
@@ -44,12 +46,26 @@ struct Resources {
     buffers: Option<TableBuffers>,
 }
 
-/// The default has no graphics card, and draws nothing.
-#[derive(Clone, Default)]
-pub struct Gpu(Arc<Mutex<Option<Resources>>>);
+thread_local! {
+    /// A context belongs to the thread that draws, and in a browser cannot be sent to a callback.
+    static RESOURCES: RefCell<Option<Resources>> = const { RefCell::new(None) };
+}
+
+/// The right to draw. The default has no graphics card, and draws nothing.
+#[derive(Default)]
+pub struct Gpu(());
 
 impl Gpu {
     pub fn new(gl: Arc<glow::Context>) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
+        // An older driver may compile the shaders, and then draw every ball as the first.
+        let (version, is_embedded) =
+            ([gl.version().major, gl.version().minor], gl.version().is_embedded);
+        if version < if is_embedded { [3, 0] } else { [3, 3] } {
+            let family = if is_embedded { "OpenGL ES" } else { "OpenGL" };
+            return Err(
+                format!("this display has only {family} {}.{}", version[0], version[1]).into()
+            );
+        }
         let context = Context::from_gl_context(gl)?;
         let program = |vertex: &str, fragment: &str| {
             let [vertex, fragment] =
@@ -75,12 +91,13 @@ impl Gpu {
             buffers: None,
             context,
         };
-        Ok(Self(Arc::new(Mutex::new(Some(resources)))))
+        RESOURCES.set(Some(resources));
+        Ok(Self(()))
     }
 
     /// Frees everything, while there is still a context to free it in.
     pub fn release(&self) {
-        drop(self.0.lock().map(|mut resources| resources.take()));
+        RESOURCES.set(None);
     }
 
     fn later(
@@ -89,11 +106,10 @@ impl Gpu {
         lens: Lens,
         draw: impl Fn(&mut Resources, Pass) + Send + Sync + 'static,
     ) {
-        let gpu = self.clone();
         let callback = egui_glow::CallbackFn::new(move |info, _| {
-            if let Ok(Some(resources)) = gpu.0.lock().as_deref_mut() {
-                draw(resources, Pass::new(&info, lens));
-            }
+            RESOURCES.with_borrow_mut(|resources| {
+                resources.iter_mut().for_each(|own| draw(own, Pass::new(&info, lens)))
+            });
         });
         painter.add(PaintCallback { rect: lens.rect, callback: Arc::new(callback) });
     }

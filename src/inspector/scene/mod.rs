@@ -1,7 +1,9 @@
 //! The view of the world: the camera, and the layers that are drawn through it.
 
 pub mod camera;
+mod directions;
 pub mod gpu;
+mod impact;
 mod mesh;
 pub mod overlays;
 pub mod pen;
@@ -9,10 +11,13 @@ pub mod specks;
 
 use std::sync::Arc;
 
+use eframe::egui::emath::easing;
 use eframe::egui::{Align2, Color32, FontId, PointerButton, Response, Sense, Ui, vec2};
 
 use super::app::{App, Mode};
+use super::panels::score;
 use super::session::snapshot::Snapshot;
+use super::session::{Overlay, Tab};
 use super::theme;
 use camera::Lens;
 use pen::Pen;
@@ -28,16 +33,41 @@ impl App {
         if !self.tools.is_dragging() {
             self.camera.update(snap, rect);
         }
+        let cue = self.aimed_ball(snap).filter(|_| self.camera.behind_cue);
+        let share = self.ctx.animate_bool_with_time_and_easing(
+            response.id,
+            cue.is_some(),
+            0.6,
+            easing::cubic_in_out,
+        );
+        self.camera.stand(cue.map(|body| (body.position, self.tools.cue.strike.aim)), share.into());
         let lens = self.camera.lens(rect);
         let pen = Pen { painter, lens };
         self.gpu.ground(&pen.painter, lens, snap);
-        overlays::beneath(&pen, snap, &self.wants, self.mode != Mode::Play);
+        overlays::beneath(&pen, snap, &self.wants);
+        if self.wants.shows(Overlay::Fields) {
+            directions::draw(&pen, snap);
+        }
         specks::draw(&pen, snap, &mut self.specks);
         self.gpu.balls(&pen.painter, lens, snap.world.space());
         overlays::over(&pen, snap, &self.wants);
+        if let Some(detail) =
+            snap.detail.as_ref().filter(|own| own.event.time == snap.time && snap.still)
+        {
+            self.within_impact.take_if(|_| detail.forces.is_none());
+            if self.mode == Mode::Play && !(snap.over && snap.contest.is_some()) {
+                impact::draw(
+                    &pen,
+                    snap,
+                    detail,
+                    self.within_impact.filter(|_| self.wants.tab == Some(Tab::Events)),
+                );
+            }
+        }
         let taken = self.use_tools(&response, &pen, snap);
         self.steer(&response, &lens, snap, taken);
         self.captions(&pen, snap);
+        snap.contest.iter().for_each(|contest| score::board(ui, rect, snap, contest));
     }
 
     /// Orbits, pans and zooms. A tool may have `taken` the primary button.
@@ -46,13 +76,22 @@ impl App {
             (input.smooth_scroll_delta.y, input.zoom_delta(), input.modifiers.shift)
         });
         let primary = response.dragged_by(PointerButton::Primary);
-        if primary && !taken && !shift && !lens.flat {
+        if let Some(fingers) =
+            response.ctx.multi_touch().filter(|own| response.rect.contains(own.start_pos))
+        {
+            self.camera.pan(lens, fingers.translation_delta);
+        } else if primary && !taken && (!lens.flat && !shift || self.camera.is_behind_cue()) {
             self.camera.orbit(response.drag_delta());
         } else if response.dragged() && !(primary && taken) {
             self.camera.pan(lens, response.drag_delta());
         }
         let factor = f64::from(pinch) * libm::exp(0.002 * f64::from(scroll));
-        if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0) {
+        let fingers = response
+            .ctx
+            .multi_touch()
+            .map(|own| own.center_pos)
+            .filter(|&at| response.rect.contains(at));
+        if let Some(pointer) = fingers.or(response.hover_pos()).filter(|_| factor != 1.0) {
             let [x, y] = snap.region.centre_and_size().1;
             self.camera.zoom(lens, factor, pointer, x.max(y));
             response.ctx.request_repaint();
@@ -73,6 +112,10 @@ impl App {
         if let Some(line) = snap.description.lines().next().filter(|_| self.mode == Mode::Play) {
             let line: String = line.chars().take(300).collect();
             plate(&line, Align2::LEFT_TOP, vec2(18.0, 14.0), theme::TEXT, shade);
+        }
+        if snap.starts.is_some() {
+            let text = "Changes act from the start. Rings show where the balls begin.";
+            plate(text, Align2::LEFT_TOP, vec2(18.0, 14.0), theme::ACCENT, shade);
         }
         if !snap.warnings.is_empty() {
             plate(&snap.warnings, Align2::LEFT_BOTTOM, vec2(18.0, -108.0), theme::AMBER, shade);

@@ -9,9 +9,10 @@ use crate::inspector::session::snapshot::{Body, Snapshot, Workings};
 use crate::inspector::session::{Overlay, Wants};
 use crate::inspector::theme::{self, rgb};
 use crate::math::boxes::Bounds;
-use crate::math::{Vec3, ZERO, level};
-use crate::model::{Ball, MotionState, Obstacle, Variables};
-use crate::render::{Coloring, look};
+use crate::math::{Vec3, heading, level};
+use crate::model::{Form, Obstacle, arc_sweep};
+use crate::render::labels::{Labels, width_of};
+use crate::render::look;
 use crate::render::{outline, wire};
 
 /// The most arrows, labels, contacts or boxes of one kind in a frame.
@@ -27,7 +28,7 @@ pub fn double([x, y, z]: [f32; 3]) -> Vec3 {
 }
 
 /// A thin line that lets the scene show through.
-fn faint(color: Color32, opacity: f32) -> Stroke {
+pub fn faint(color: Color32, opacity: f32) -> Stroke {
     Stroke::new(1.0, color.gamma_multiply(opacity))
 }
 
@@ -45,7 +46,18 @@ pub fn obstacle(pen: &Pen, obstacle: &Obstacle, color: Color32) {
     }
 }
 
-pub fn beneath(pen: &Pen, snap: &Snapshot, wants: &Wants, editing: bool) {
+/// The line that an obstacle's surface or middle follows, as seen from above.
+pub fn outline_of(pen: &Pen, obstacle: &Obstacle, stroke: Stroke) {
+    let [from, sweep] = match (&obstacle.form, &obstacle.points[..]) {
+        (Form::Arc(angles), _) => [angles[0], arc_sweep(*angles)],
+        (_, [_]) => [0.0, std::f64::consts::TAU],
+        _ => return pen.outline(&obstacle.points, obstacle.closed, stroke),
+    };
+    let spoke = |k: u32| heading(from + sweep * f64::from(k) / 64.0) * obstacle.radius;
+    pen.line((0..=64).map(|k| level(obstacle.points[0]) + spoke(k)), stroke);
+}
+
+pub fn beneath(pen: &Pen, snap: &Snapshot, wants: &Wants) {
     let world = &snap.world;
     let (sketch, is_volume) = (&snap.sketch, world.space().is_volume());
     let mut floor = pen.spots(sketch.floor.iter().copied());
@@ -71,8 +83,12 @@ pub fn beneath(pen: &Pen, snap: &Snapshot, wants: &Wants, editing: bool) {
             earlier.take_while(|other| other.shape.centre() == zone.shape.centre()).count();
         pen.label(zone.shape.centre(), -7.0 - 18.0 * stacked as f32, name, rgb(color));
     }
-    if editing || wants.shows(Overlay::Vectors) {
-        formulas(pen, snap);
+    if let Some(slice) = wants.slice.filter(|_| is_volume) {
+        let (mut low, mut high) = (snap.scene.low, snap.scene.high);
+        [low[slice.axis], high[slice.axis]] = slice.ends(&snap.scene);
+        wire::zone(&crate::Shape::Box { low, high }, &snap.scene)
+            .into_iter()
+            .for_each(|line| pen.line(line, faint(theme::ACCENT, 0.7)));
     }
     for shape in
         world.obstacles().iter().filter(|own| world.space().is_planar() && Mesh::holds(own))
@@ -127,7 +143,9 @@ pub fn why_empty(pen: &Pen, snap: &Snapshot, wants: &Wants) -> Option<&'static s
             Some("A recording has no islands, grid or quadtree.")
         }
         Future | Collisions if crowd => Some("A world this large is not simulated ahead."),
-        Tails if crowd && snap.chosen.is_none() => Some("Select a ball to see its tail."),
+        Tails if crowd => {
+            Some("Only a sample of so many balls have tails, and the one that is selected.")
+        }
         Grid if grid.is_none() => {
             Some("So few balls need no grid, only a box around each segment.")
         }
@@ -151,36 +169,6 @@ fn grid(pen: &Pen, snap: &Snapshot) {
             ends.iter_mut().for_each(|end| end[axis] += f64::from(line) * sides[axis]);
             ends[1][1 - axis] += f64::from(shape[1 - axis]) * sides[1 - axis];
             pen.outline(&ends, false, stroke);
-        }
-    }
-}
-
-/// The formula fields' direction and relative strength, for a ball of unit mass and charge at rest.
-fn formulas(pen: &Pen, snap: &Snapshot) {
-    const SPACING: f32 = 44.0;
-    let probe = Ball { charge: 1.0, ..Ball::new("probe", 1.0, 1.0, snap.world.physics.clone()) };
-    let rect = pen.lens.rect;
-    let [columns, rows] = [rect.width(), rect.height()].map(|side| (side / SPACING) as u16);
-    let spot = |k: u16| {
-        rect.min + SPACING * vec2(f32::from(k % columns) + 0.7, f32::from(k / columns) + 0.7)
-    };
-    let points = (0..columns.saturating_mul(rows)).filter_map(|k| pen.lens.ground(spot(k), 0.0));
-    let size = snap.world.table().size();
-    let inside =
-        |at: &Vec3| size.is_none_or(|[x, y]| (0.0..x).contains(&at.x) && (0.0..y).contains(&at.y));
-    let points: Vec<_> = points.filter(inside).collect();
-    for field in &snap.world.sandbox.formulas {
-        let value = |&at: &Vec3| {
-            let variables = Variables::of(&probe, at, ZERO, snap.time);
-            (at, Vec3::new(field.x.eval(&variables), field.y.eval(&variables), 0.0))
-        };
-        let arrows: Vec<_> =
-            points.iter().map(value).filter(|(_, v)| v.norm().is_normal()).collect();
-        let longest = arrows.iter().map(|(_, value)| value.norm()).fold(0.0, f64::max);
-        for (at, value) in arrows {
-            let length =
-                f64::from(0.7 * SPACING / pen.lens.size(at, 1.0)) * (value.norm() / longest).sqrt();
-            pen.arrow(at, value.normalize() * length, faint(theme::GREEN, 0.5));
         }
     }
 }
@@ -213,7 +201,15 @@ pub fn over(pen: &Pen, snap: &Snapshot, wants: &Wants) {
         pen.label(body.position, above, snap.name_of(body), color);
     };
     if wants.shows(Overlay::Labels) {
-        snap.bodies.iter().filter(visible).take(300).for_each(|body| name(body, theme::TEXT));
+        let mut labels = Labels::within([pen.lens.rect.min.into(), pen.lens.rect.max.into()]);
+        for body in snap.bodies.iter().filter(visible).take(300) {
+            let (text, radius) = (snap.name_of(body), pen.lens.size(body.position, body.radius));
+            let spot = pen.lens.spot(body.position).unwrap_or_default();
+            if let Some(at) = labels.place([width_of(text, 12.0) + 8.0, 16.0], spot.into(), radius)
+            {
+                pen.words(pos2(at[0], at[1] + 7.0), text, theme::TEXT);
+            }
+        }
     }
     let ring = |body: &Body, margin, stroke| {
         pen.ring(body.position, body.radius, margin, Color32::TRANSPARENT, stroke)
@@ -256,22 +252,14 @@ fn scales(pen: &Pen, snap: &Snapshot) {
     if let Some(unit) = snap.scale.unit() {
         let [low, high] = snap.scale.range.map(|value| look::figure(value, 3));
         let left = word(format!("{high} {unit}"), theme::TEXT, 112.0) + 6.0;
-        word(format!("{}  {low}", snap.scale.coloring.name()), theme::TEXT, 0.0);
+        word(format!("{}  {low}", snap.scale.coloring.name()), theme::TEXT, 16.0);
         for k in 0..50_u8 {
             let corner = pos2(left + 2.0 * f32::from(k), rect.bottom() - 8.0);
             let cell = Rect::from_min_size(corner, vec2(2.5, 8.0));
             painter.rect_filled(cell, 0.0, rgb(snap.scale.color(f64::from(k) / 49.0)));
         }
-    } else if snap.scale.coloring == Coloring::State {
-        use MotionState::{Airborne, Moving, Rolling, Sliding, Spinning, Stationary};
-        let states = if snap.on_cloth() {
-            &[Airborne, Sliding, Rolling, Spinning, Stationary][..]
-        } else {
-            &[Moving, Stationary]
-        };
-        word("held".into(), rgb(look::of_state(Moving, true)), 10.0);
-        for &state in states {
-            word(state.name().into(), rgb(look::of_state(state, false)), 10.0);
-        }
+    }
+    for (name, color) in snap.legend.iter().rev() {
+        word(name.clone(), rgb(*color), 12.0);
     }
 }

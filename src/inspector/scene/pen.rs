@@ -97,14 +97,18 @@ impl Pen {
 
     /// Words on a dark plate, `above` screen points over a place.
     pub fn label(&self, point: Vec3, above: f32, text: impl ToString, color: Color32) {
-        if let Some(spot) = self.lens.spot(point) {
-            let galley =
-                self.painter.layout_no_wrap(text.to_string(), FontId::proportional(12.0), color);
-            let rect = Align2::CENTER_BOTTOM.anchor_size(spot - vec2(0.0, above), galley.size());
-            let plate = rect.expand2(vec2(4.0, 1.0));
-            self.painter.rect_filled(plate, 4.0, Color32::from_black_alpha(150));
-            self.painter.galley(rect.min, galley, color);
-        }
+        self.lens
+            .spot(point)
+            .into_iter()
+            .for_each(|spot| self.words(spot - vec2(0.0, above), &text.to_string(), color));
+    }
+
+    /// Words on a dark plate, which stands on a spot of the screen.
+    pub fn words(&self, spot: Pos2, text: &str, color: Color32) {
+        let galley = self.painter.layout_no_wrap(text.into(), FontId::proportional(12.0), color);
+        let rect = Align2::CENTER_BOTTOM.anchor_size(spot, galley.size());
+        self.painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4.0, Color32::from_black_alpha(150));
+        self.painter.galley(rect.min, galley, color);
     }
 
     pub fn paths(&self, paths: &[Path], width: f32, opacity: f32, dashed: bool) {

@@ -1,72 +1,140 @@
-//! Opening and saving.
+//! Opening: files, built-in scenarios, blank scenes, games and links.
 
-use std::io::{self, BufWriter, Seek, Write};
-use std::ops::ControlFlow;
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::contest::{Contest, Setup};
+use super::link::{Link, Scene};
 use super::run::Run;
-use crate::draft::Draft;
-use crate::engine::{Limits, PHYSICS_REVISION, Simulation};
-use crate::model::{Error, World, named};
-use crate::record::{Detail, Recorder, Recording, is_recording};
-use crate::scenario::Scenario;
+use super::{Kind, Move};
+use crate::engine::{PHYSICS_REVISION, Simulation};
+use crate::model::{Error, named};
+use crate::record::{Recording, is_recording};
+use crate::scenario::design::Design;
 use crate::scenario::words::printable;
-
-named! {
-    /// What a run can be saved as.
-    Kind {
-        Scenario = "scenario",
-        Map = "map",
-        Recording = "recording",
-    }
-}
-
-impl Kind {
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Scenario => "toml",
-            Self::Map => "txt",
-            Self::Recording => "carom",
-        }
-    }
-
-    pub fn of(path: &Path) -> Option<Self> {
-        let extension = path.extension()?;
-        Self::ALL.iter().copied().find(|kind| extension.eq_ignore_ascii_case(kind.extension()))
-    }
-}
+use crate::scenario::{Scenario, text};
 
 named! {
     /// What there is to draw on.
     Blank {
         Table = "pool table",
         Sandbox = "sandbox",
+        Box = "box in 3D",
         Map = "map",
     }
+}
+
+impl Blank {
+    /// The file of a world of one ball at rest.
+    fn file(self) -> (&'static str, &'static str) {
+        let text = match self {
+            Self::Table => {
+                "[table]\npreset = \"american-9ft\"\n\n[[ball]]\nid = \"cue\"\nposition = [0.635, 0.635]\n"
+            }
+            Self::Sandbox => {
+                "profile = \"simple2d\"\n\n[physics]\nradius = 0.25\nmass = 1\n\n[table]\nsize = [16, 10]\n\n\
+                 [[ball]]\nid = \"1\"\nposition = [8, 5]\n"
+            }
+            Self::Box => {
+                "profile = \"simple3d\"\n\n[physics]\nradius = 0.25\nmass = 1\n\n[table]\nsize = [10, 10, 10]\n\n\
+                 [[ball]]\nid = \"1\"\nposition = [5, 5, 5]\n"
+            }
+            Self::Map => {
+                "height: 500\nwidth: 800\ndraw_border: true\nplayers: 1\n\
+                 start_x_coordinate: 400\nstart_y_coordinate: 100\nstart_x_velocity: 0\nstart_y_velocity: 0\n\
+                 color_red_value: 247\ncolor_green_value: 185\ncolor_blue_value: 74\nshapes: 0\n"
+            }
+        };
+        (if self == Self::Map { "untitled.txt" } else { "untitled.toml" }, text)
+    }
+}
+
+/// Something to open.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    not(target_arch = "wasm32"),
+    allow(dead_code, reason = "only a browser has links and uploads")
+)]
+pub enum Source {
+    /// A built-in scenario by name, or a file.
+    Path(PathBuf),
+    /// A file that has been read already, with its name.
+    Bytes(PathBuf, Arc<[u8]>),
+    Blank(Blank),
+    Game(Setup),
+    /// What follows the `#` of a link.
+    Link {
+        text: String,
+        is_unsaved: bool,
+    },
+}
+
+/// A recording's bytes. Its file is kept open, in case another is saved in its place.
+pub enum Tape {
+    File(std::fs::File),
+    Bytes(Arc<[u8]>),
+}
+
+impl Tape {
+    pub fn copy_to(&self, out: &mut impl Write) -> io::Result<()> {
+        match self {
+            Self::Bytes(bytes) => out.write_all(bytes),
+            Self::File(file) => {
+                let mut file = file;
+                file.rewind().and_then(|()| io::copy(&mut file, out)).map(drop)
+            }
+        }
+    }
+}
+
+/// The file that saving writes to without asking.
+#[derive(Clone, Debug)]
+pub struct Home {
+    pub path: PathBuf,
+    pub kind: Kind,
+    /// Of its bytes, when they were last read or written here.
+    hash: Option<u64>,
+}
+
+impl Home {
+    pub fn new(path: &Path, kind: Kind) -> Self {
+        let path = std::path::absolute(path).unwrap_or(path.into());
+        Self { hash: std::fs::read(&path).ok().map(|bytes| xxh3_64(&bytes)), path, kind }
+    }
+
+    /// Whether another program has written it since.
+    pub fn has_changed(&self) -> bool {
+        Self::new(&self.path, self.kind).hash.is_some_and(|now| Some(now) != self.hash)
+    }
+}
+
+/// What a run is a run of.
+#[derive(Clone)]
+pub enum Subject {
+    Design(Design),
+    Game(Contest),
+    Recording,
 }
 
 /// A run with its name.
 pub struct Document {
     pub name: String,
-    pub description: String,
-    /// Unless it is a recording.
-    pub origin: Option<Scenario>,
-    /// Where its file is, if it has one.
-    pub folder: Option<PathBuf>,
+    pub subject: Subject,
     pub run: Run,
+    pub home: Option<Home>,
+    /// Where in the run to go at first.
+    pub place: Option<Move>,
+    pub is_unsaved: bool,
 }
 
 pub fn name_of(path: &Path) -> String {
     printable(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 
-/// The folder that holds the file at `path`, if there is such a file.
-pub fn folder_of(path: &Path) -> Option<PathBuf> {
-    let file = std::path::absolute(path).ok().filter(|file| file.is_file())?;
-    file.parent().map(Into::into)
-}
-
-fn describe(recording: &Recording) -> String {
+pub fn describe(recording: &Recording) -> String {
     let mut text = String::from("A recording");
     if recording.stop().is_none() {
         text += " that is cut short";
@@ -81,113 +149,76 @@ fn describe(recording: &Recording) -> String {
 }
 
 impl Document {
-    /// Opens a built-in scenario by name, or a scenario, map or recording.
-    pub fn open(path: &Path) -> Result<Self, Error> {
-        let (name, folder) = (name_of(path), folder_of(path));
-        if is_recording(path) {
-            let run = Run::recorded(path)?;
-            let description = run.playhead.recording().map(describe).unwrap_or_default();
-            return Ok(Self { name, description, origin: None, folder, run });
-        }
-        Scenario::load(path).map(|scenario| Self { folder, ..Self::of(name, scenario) })
-    }
-
-    /// A world of one ball at rest.
-    pub fn blank(blank: Blank) -> Result<Self, Error> {
-        let scenario = match blank {
-            Blank::Table => Scenario::from_toml(
-                "table.preset = 'american-9ft'\nball = [{ id = 'cue', position = [0.635, 0.635] }]",
-            ),
-            Blank::Sandbox => Scenario::from_toml(
-                "profile = 'simple2d'\ntable.size = [16, 10]\n\
-                 ball = [{ id = '1', position = [8, 5], radius = 0.25, mass = 1 }]",
-            ),
-            Blank::Map => Scenario::from_map(
-                "height: 500\nwidth: 800\ndraw_border: true\nplayers: 1\n\
-                 start_x_coordinate: 400\nstart_y_coordinate: 100\n\
-                 start_x_velocity: 0\nstart_y_velocity: 0\n\
-                 color_red_value: 247\ncolor_green_value: 185\ncolor_blue_value: 74\nshapes: 0\n",
-            ),
+    pub fn open(source: &Source) -> Result<Self, Error> {
+        let unread = |path: &Path, cause| {
+            Error::Io(format!("{}: {cause}", printable(&path.to_string_lossy())))
         };
-        scenario.map(|scenario| Self::of("untitled".into(), scenario))
-    }
-
-    fn of(name: String, scenario: Scenario) -> Self {
-        let run = Run::live(Simulation::new(scenario.world()));
-        Self {
-            name,
-            description: scenario.description().into(),
-            origin: Some(scenario),
-            folder: None,
-            run,
+        match source {
+            Source::Path(path) if is_recording(path) => {
+                let both = [Recording::open(path)?, Recording::open(path)?];
+                let file =
+                    std::fs::File::open(path).map_err(|error| unread(path, error.to_string()))?;
+                Ok(Self::new(
+                    name_of(path),
+                    Subject::Recording,
+                    Run::recorded(both, Tape::File(file)),
+                ))
+            }
+            Source::Path(path) if Kind::of(path) == Some(Kind::Game) => {
+                let text = text::read(path).map_err(|cause| unread(path, cause))?;
+                Ok(Self { home: Some(Home::new(path, Kind::Game)), ..Self::of_text(path, &text)? })
+            }
+            Source::Path(path) => {
+                let design = Design::load(path)?;
+                // Any other kind of file would lose its remarks or its layout, and so is never written unasked.
+                let is_home =
+                    design.is_toml() && Scenario::built_in_text(&path.to_string_lossy()).is_none();
+                let home = (is_home && path.is_file()).then(|| Home::new(path, Kind::Scenario));
+                Ok(Self { home, ..Self::of_design(name_of(path), design) })
+            }
+            Source::Bytes(name, bytes) if Kind::of(name) == Some(Kind::Recording) => {
+                let open = || Recording::from_reader(io::Cursor::new(bytes.clone()));
+                let run = Run::recorded([open()?, open()?], Tape::Bytes(bytes.clone()));
+                Ok(Self::new(name_of(name), Subject::Recording, run))
+            }
+            Source::Bytes(name, bytes) => {
+                Self::of_text(name, &text::of_bytes(bytes).map_err(|cause| unread(name, cause))?)
+            }
+            Source::Blank(blank) => Self::of_text(blank.file().0.as_ref(), blank.file().1),
+            Source::Game(setup) => {
+                Self::of_game(setup.discipline.name().into(), Contest::new(*setup)?)
+            }
+            Source::Link { text, is_unsaved } => {
+                let Link { scene, place } = Link::read(text)?;
+                let document = match scene {
+                    Scene::BuiltIn(name) => Self::open(&Source::Path(name.into()))?,
+                    Scene::NewGame(setup) => Self::open(&Source::Game(setup))?,
+                    Scene::File { name, text } => Self::of_text(name.as_ref(), &text)?,
+                };
+                Ok(Self { place, is_unsaved: *is_unsaved, ..document })
+            }
         }
     }
-}
 
-/// The present as a map, and whether that is all that there is to the run.
-fn map(run: &Run, origin: Option<&Scenario>) -> Result<(String, bool), Error> {
-    let world = run.present();
-    let text = origin.and_then(|origin| origin.with_world(world.clone()).to_map().ok());
-    let refusal = "Only a scene that began as a map can be saved as one, because a map has its own \
-                   gravity, balls and units. Save this as a scenario, or choose File, New map.";
-    let text = text.ok_or_else(|| Error::Refused(refusal.into()))?;
-    let essence = |world: &World| {
-        let balls: Vec<_> =
-            world.balls.iter().map(|b| (b.radius, b.mass, b.charge, b.pinned)).collect();
-        let shapes =
-            world.obstacles.edges.iter().map(|edge| &world.obstacles()[edge.obstacle as usize]);
-        let edges: Vec<_> = shapes.map(|s| (s.radius, s.restitution, s.friction)).collect();
-        let laws = (world.field.map(|f| (f.uniform, f.has_pair_forces())), world.physics.clone());
-        (balls, edges, laws, world.table.clone(), world.sandbox.clone(), world.commands.clone())
-    };
-    let whole = essence(Scenario::from_map(&text)?.world()) == essence(&world);
-    Ok((text, whole))
-}
-
-/// Writes a whole new file before it replaces an old one. Returns whether the file has left nothing out.
-pub fn save(run: &Run, origin: Option<&Scenario>, path: &Path, kind: Kind) -> Result<bool, Error> {
-    let shown = printable(&path.to_string_lossy());
-    let failed = |error: io::Error| Error::Io(format!("cannot write {shown}: {error}"));
-    let (mut draft, mut whole) = (Draft::new(path).map_err(failed)?, true);
-    let mut out = BufWriter::new(&draft.file);
-    match (kind, run.file.as_ref()) {
-        (Kind::Scenario, _) => {
-            let world = run.scenario();
-            let text = origin.map_or_else(
-                || world.to_toml(),
-                |origin| origin.with_world(world.clone()).to_toml(),
-            );
-            out.write_all(text.as_bytes()).map_err(failed)?;
-        }
-        (Kind::Map, _) => {
-            let text;
-            (text, whole) = map(run, origin)?;
-            out.write_all(text.as_bytes()).map_err(failed)?;
-        }
-        (Kind::Recording, Some(mut file)) => {
-            file.rewind().and_then(|()| io::copy(&mut file, &mut out)).map_err(failed)?;
-        }
-        (Kind::Recording, None) => record(run, &mut out)?,
+    pub fn new(name: String, subject: Subject, run: Run) -> Self {
+        Self { name, subject, run, home: None, place: None, is_unsaved: false }
     }
-    out.into_inner().map_err(|error| failed(error.into()))?;
-    draft.publish().map(|()| whole).map_err(failed)
-}
 
-/// From the start, to the end if that has been seen, and otherwise as far as has been.
-fn record(run: &Run, out: impl Write) -> Result<(), Error> {
-    let seen = run.overview.time;
-    let limits = match (run.overview.rest, run.end()) {
-        (Some(rest), Some(end)) if rest <= end => Limits::default().past_end(),
-        (_, end) => {
-            Limits::default().until(end.map_or(seen, |end| end.min(seen)).max(run.playhead.time()))
+    fn of_text(path: &Path, text: &str) -> Result<Self, Error> {
+        match Kind::of(path) {
+            Some(Kind::Game) => Self::of_game(name_of(path), Contest::from_json(text)?),
+            _ => Ok(Self::of_design(name_of(path), Design::of_text(path, text)?)),
         }
-    };
-    let mut sim = Simulation::new(&run.scenario());
-    let detail = if run.journal.crowd { Detail::Checkpoints } else { Detail::Full };
-    let (mut recorder, mut written) = (Recorder::with_detail(&sim, out, detail)?, Ok(()));
-    let stop = sim.run_with(limits, |sim, event| {
-        written = recorder.observe(sim, event);
-        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    })?;
-    written.and_then(|()| recorder.finish(&sim, stop).map(drop))
+    }
+
+    fn of_design(name: String, design: Design) -> Self {
+        let run = Run::live(Simulation::new(design.world()));
+        Self::new(name, Subject::Design(design), run)
+    }
+
+    fn of_game(name: String, contest: Contest) -> Result<Self, Error> {
+        let mut run = contest.last_shot(None)?;
+        run.finish()?;
+        Ok(Self::new(name, Subject::Game(contest), run))
+    }
 }

@@ -1,5 +1,6 @@
 //! Paths and collisions, past and to come.
 
+use super::contest::Contest;
 use super::journal::Piece;
 use super::run::Run;
 use crate::engine::Simulation;
@@ -58,14 +59,14 @@ pub fn paths(run: &Run, future: bool, selected: Option<usize>) -> Vec<Path> {
     let path = |index: usize| {
         let (track, place) = run.journal.track(index, cursor.events())?;
         let (ball, long) = (cursor.balls().get(index)?, count <= FEW || selected == Some(index));
-        let span = run.pace * if long { 8.0 } else { 0.4 };
+        let span = run.pace * if long { 8.0 } else { 1.0 };
         let most = MOST_PIECES / if long { count.min(FEW) } else { count };
         let ([from, to], places) = if future {
             ([now, (now + 2.0 * span).min(run.overview.time)], place..track.len().min(place + most))
         } else {
             ([now - span, now], place.saturating_sub(most)..place + 1)
         };
-        let mut trail = Trail::new(if long || future { 2000 } else { 16 });
+        let mut trail = Trail::new(if long || future { 2000 } else { most.min(48) });
         for place in
             places.skip_while(|&k| track.get(k + 1).is_some_and(|p| p.segment.start < from))
         {
@@ -104,6 +105,8 @@ pub struct Question {
     /// The serial of the run's version.
     pub serial: u64,
     pub place: Point,
+    /// Whether to follow it only until just after its first contact.
+    pub is_short: bool,
 }
 
 /// What a shot would do.
@@ -117,9 +120,19 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    pub fn new(run: &Run, question: Question) -> Self {
+    /// In a game, the shot is from the position between shots, with its cue raised as the game would raise it.
+    pub fn new(run: &Run, contest: Option<&Contest>, question: Question) -> Self {
+        let trial = match (contest, question.shot.clone()) {
+            (Some(contest), Command::Strike { ball, strike }) => {
+                contest.position().and_then(|mut sim| {
+                    let elevation = strike.elevation.max(contest.game.least_elevation(strike));
+                    sim.strike(&ball, strike.with_elevation(elevation)).map(|()| sim)
+                })
+            }
+            (_, shot) => run.trial(shot),
+        };
         let mut forecast = Self { question, paths: Vec::new(), ghosts: Vec::new(), refusal: None };
-        match run.trial(forecast.question.shot.clone()) {
+        match trial {
             Ok(sim) => forecast.follow(sim, run.pace),
             Err(error) => forecast.refusal = Some(error.to_string()),
         }
@@ -128,17 +141,19 @@ impl Forecast {
 
     /// Among a few balls it follows all, and among many only the one that is shot.
     fn follow(&mut self, mut sim: Simulation, pace: f64) {
-        let (Command::Strike { ball: id, .. } | Command::SetVelocity { ball: id, .. }) =
-            &self.question.shot
-        else {
-            return;
+        /// How far a short forecast follows a ball after its first contact, in radii.
+        const BEYOND: f64 = 9.0;
+        let id = match &self.question.shot {
+            Command::Strike { ball, .. } | Command::SetVelocity { ball, .. } => ball.as_str(),
+            Command::Add { ball, .. } => ball.id(),
+            _ => return,
         };
         let (world, start, few) = (sim.world().clone(), sim.time(), sim.balls().len() <= FEW);
-        let shot = sim.balls().iter().rposition(|ball| ball.id == *id);
+        let shot = sim.balls().iter().rposition(|ball| ball.id == id);
         let followed = (0..sim.balls().len()).filter(|&index| few || Some(index) == shot);
         let mut tracks: Vec<_> =
             followed.map(|i| (i, sim.segments().of(i), Trail::new(4000))).collect();
-        let end = start + pace * if world.space().has_slate() { 30.0 } else { 4.0 };
+        let mut end = start + pace * if world.space().has_slate() { 30.0 } else { 4.0 };
         let mut work = 0;
         while work < MOST_PIECES
             && let Ok(Some(event)) = sim.step_until(end)
@@ -152,7 +167,14 @@ impl Forecast {
                     *segment = sim.segments().of(*index);
                 }
                 let hit = Some(*index) == shot && event.balls().any(|named| named == *index);
-                if hit && event.kind == EventKind::BallBall && self.ghosts.is_empty() {
+                let is_final = self.question.is_short && event.kind == EventKind::Cushion;
+                if hit && (is_final || event.kind == EventKind::BallBall) && self.ghosts.is_empty()
+                {
+                    let speeds = event.balls().map(|own| sim.segments().of(own).velocity.norm());
+                    if self.question.is_short {
+                        end =
+                            end.min(event.time + BEYOND * ball.radius / speeds.fold(0.0, f64::max));
+                    }
                     self.ghosts.push(Ghost::new(&world, ball, segment.position_at(event.time)));
                 }
             }
@@ -162,7 +184,8 @@ impl Forecast {
             trail.follow(&world, ball.radius, &segment, [start.max(segment.start), sim.time()]);
             let path = Path::new(&world, ball, &trail);
             if !path.strokes.is_empty() {
-                self.ghosts.push(Ghost::new(&world, ball, segment.position_at(sim.time())));
+                let rest = Ghost::new(&world, ball, segment.position_at(sim.time()));
+                self.ghosts.extend((!self.question.is_short).then_some(rest));
                 self.paths.push(path);
             }
         }

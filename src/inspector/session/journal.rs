@@ -1,6 +1,6 @@
 //! The events and segments around the playhead, past and future.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use nalgebra::UnitQuaternion;
 
@@ -8,9 +8,12 @@ use super::cursor::Cursor;
 use crate::math::ZERO;
 use crate::model::{Event, Segment};
 
-/// A world of more balls than this is a crowd: only its selected ball has a track, and nothing is
+/// A world of more balls than this is a crowd: only some of its balls have tracks, and nothing is
 /// simulated ahead of the playhead.
 pub const CROWD: usize = 1000;
+
+/// How many balls of a crowd have tails.
+pub const SAMPLE: usize = 300;
 /// Together these take about 80 MB.
 const MOST_EVENTS: usize = 200_000;
 const MOST_PIECES: usize = 300_000;
@@ -54,14 +57,22 @@ pub struct Journal {
     tracks: BTreeMap<usize, VecDeque<Piece>>,
     pieces: usize,
     pub crowd: bool,
+    /// What `watch` was last asked for.
+    watched: (Option<usize>, bool),
 }
 
 impl Journal {
     /// An empty journal that begins where the cursor is.
     pub fn new(cursor: &Cursor) -> Self {
         let (before, crowd) = (cursor.events(), cursor.balls().len() > CROWD);
-        let mut journal =
-            Self { before, events: VecDeque::new(), tracks: BTreeMap::new(), pieces: 0, crowd };
+        let mut journal = Self {
+            before,
+            events: VecDeque::new(),
+            tracks: BTreeMap::new(),
+            pieces: 0,
+            crowd,
+            watched: (None, false),
+        };
         if !crowd {
             (0..cursor.balls().len()).for_each(|ball| journal.add_piece(cursor, ball));
         }
@@ -112,16 +123,35 @@ impl Journal {
         self.tracks.keys().copied()
     }
 
-    /// In a crowd, keeps the track of this ball alone from now on.
-    pub fn watch(&mut self, cursor: &Cursor, ball: Option<usize>) {
-        if !self.crowd || self.tracked().eq(ball) {
+    /// In a crowd, keeps tracks from now on only of this `ball`, and if `sampled` of others that are evenly spaced in the list.
+    pub fn watch(&mut self, cursor: &Cursor, ball: Option<usize>, sampled: bool) {
+        if !self.crowd || self.watched == (ball, sampled) {
             return;
         }
-        (self.tracks, self.pieces) =
-            (ball.map(|ball| (ball, VecDeque::new())).into_iter().collect(), 0);
-        if let Some(ball) = ball.filter(|_| cursor.events() == *self.range().end()) {
-            self.add_piece(cursor, ball);
+        self.watched = (ball, sampled);
+        let count = cursor.balls().len();
+        let sample = (0..count).step_by(count.div_ceil(SAMPLE).max(1)).filter(|_| sampled);
+        let mut old = std::mem::take(&mut self.tracks);
+        self.tracks = sample
+            .chain(ball)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .map(|own| (own, old.remove(&own).unwrap_or_default()))
+            .collect();
+        self.pieces = self.tracks.values().map(VecDeque::len).sum();
+        if cursor.events() == *self.range().end() {
+            let new: Vec<_> = self.tracked().filter(|own| self.tracks[own].is_empty()).collect();
+            new.into_iter().for_each(|own| self.add_piece(cursor, own));
         }
+    }
+
+    /// Sets how a ball is turned at the start of its track.
+    pub fn turn(&mut self, ball: usize, turned: UnitQuaternion<f64>) {
+        self.tracks
+            .get_mut(&ball)
+            .and_then(VecDeque::front_mut)
+            .into_iter()
+            .for_each(|first| first.turned = turned);
     }
 
     /// Takes the event that the cursor has just passed, if it is the next.

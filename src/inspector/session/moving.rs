@@ -1,6 +1,8 @@
 //! Playing, stepping and seeking, in slices of time so that any of them can be given up.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::overview::is_routine;
 use super::run::LOOK_AHEAD;
@@ -112,7 +114,7 @@ impl Session {
     }
 
     /// Both seeks pass through the whole of the last resolution, so that what it changed is known.
-    fn seek_time(&mut self, time: f64) -> Result<(), Error> {
+    pub(super) fn seek_time(&mut self, time: f64) -> Result<(), Error> {
         let run = self.run_mut();
         let number = run.journal.number_at(time);
         let known = time < run.playhead.time() && run.journal.event(number).is_some();
@@ -168,7 +170,10 @@ impl Session {
             Goal::Event(number) if run.playhead.events() >= number => {}
             Goal::Event(number) => {
                 let time = run.journal.event(number).map_or(horizon, |event| event.time);
-                let known = number <= run.overview.events || run.file.is_some();
+                // A link can name an event that nothing has reached yet.
+                let known = number <= run.overview.events
+                    || run.tape.is_some()
+                    || run.overview.rest.is_none();
                 let event = run.advance(time.max(run.playhead.time()))?;
                 let ended = run.last_instant().is_some_and(|last| run.playhead.time() >= last);
                 self.goal = (event.is_some() || (known && !ended)).then_some(goal);
@@ -215,7 +220,7 @@ impl Session {
         let run = self.run_mut();
         let (began, known) = (run.playhead.time(), run.overview.failure.is_some());
         let event = run.advance(time.max(began))?;
-        let (run, breaks) = (&self.history[self.current].run, &self.wants.breaks);
+        let (run, breaks) = (&self.history.version().run, &self.wants.breaks);
         let now = run.playhead.time();
         // Unless the scout has been there first, a failure comes to light a little after the fact.
         let met = |time: f64| breaks.audit && time <= now && (began < time || !known);

@@ -43,6 +43,8 @@ pub struct Overview {
     pub audited_from: Option<f64>,
     /// The first thing that the audit found.
     pub failure: Option<Finding>,
+    /// The energy that the audit cannot account for, as a share of the greatest that the balls have had.
+    pub unexplained: Option<f64>,
 }
 
 impl Overview {
@@ -134,6 +136,12 @@ impl Overview {
         }
         if let Some(auditor) = self.auditor.as_ref().filter(|_| self.failure.is_none()) {
             let report = auditor.clone().close(self.time, cursor.balls());
+            let most = self
+                .samples
+                .iter()
+                .map(|own| own.kinetic + own.spin)
+                .fold(f64::MIN_POSITIVE, f64::max);
+            self.unexplained = Some(report.ledger.unexplained() / most);
             self.failure = report.failures().min_by(|a, b| a.time.total_cmp(&b.time)).cloned();
         }
     }

@@ -1,11 +1,12 @@
 //! One version of a run: a playhead, a scout that goes ahead of it, and what they have seen.
 
-use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::cursor::{Cursor, Source};
-use super::edit::{self, Change};
+use super::edit;
+use super::files::Tape;
 use super::journal::Journal;
 use super::overview::Overview;
 use crate::engine::Simulation;
@@ -24,8 +25,8 @@ pub struct Run {
     pub start: Point,
     /// The commands that were given during the run, with their times.
     given: Vec<(f64, Command)>,
-    /// The file of a recording, kept open in case another is saved in its place.
-    pub file: Option<std::fs::File>,
+    /// Present if it is a recording.
+    pub tape: Option<Tape>,
     /// The seconds of the run that pass in one second of watching, at normal speed.
     pub pace: f64,
     /// Whether the scout has met a fault, and can go no further.
@@ -37,11 +38,50 @@ impl Run {
         Self::new(Cursor::live(Timeline::new(sim)))
     }
 
-    pub fn recorded(path: &Path) -> Result<Self, Error> {
-        let open = || Ok::<_, Error>(Cursor::new(Source::Recorded(Recording::open(path)?.into())));
-        let (run, scout) = (Self::new(open()?), open()?);
-        let file = std::fs::File::open(path).map_err(|error| Error::Io(error.to_string()))?;
-        Ok(Self { scout: Some(scout), file: Some(file), ..run })
+    /// Of a recording that has been opened twice: for the playhead, and for the scout.
+    pub fn recorded(both: [Recording; 2], tape: Tape) -> Self {
+        let [playhead, scout] =
+            both.map(|recording| Cursor::new(Source::Recorded(recording.into())));
+        Self { scout: Some(scout), tape: Some(tape), ..Self::new(playhead) }
+    }
+
+    /// A run of another world, at the pace of this one.
+    pub fn again(&self, world: &World) -> Self {
+        Self { pace: self.pace, ..Self::live(Simulation::new(world)) }
+    }
+
+    /// Begins with each ball turned as its namesake is in the `other` run.
+    pub fn turn_balls_as(&mut self, other: &Self) {
+        for (index, ball) in self.playhead.balls().iter().enumerate() {
+            let namesake = other.playhead.balls().iter().position(|own| own.id == ball.id);
+            if let Some(piece) = namesake.and_then(|own| other.journal.piece(own, u64::MAX)) {
+                self.journal.turn(index, piece.turned_at(piece.segment.start));
+            }
+        }
+    }
+
+    /// Takes the playhead of a shot to where its balls are at rest.
+    pub fn finish(&mut self) -> Result<(), Error> {
+        while self.overview.rest.is_none() {
+            if self.advance(self.playhead.time() + LOOK_AHEAD)?.is_none() {
+                break;
+            }
+        }
+        let end = self.overview.rest.unwrap_or(self.overview.time).max(self.start.time);
+        self.approach(u64::MAX, end)?;
+        while self.advance(end)?.is_some() {}
+        Ok(())
+    }
+
+    /// Whether any command was given during the run.
+    pub fn has_commands(&self) -> bool {
+        !self.given.is_empty()
+    }
+
+    /// Its end if that has been seen, and otherwise as far as has been.
+    pub fn known_end(&self) -> f64 {
+        let seen = if self.tape.is_some() { f64::MAX } else { self.overview.time };
+        self.end().map_or(seen, |end| end.min(seen)).max(self.playhead.time())
     }
 
     fn new(playhead: Cursor) -> Self {
@@ -60,8 +100,8 @@ impl Run {
             overview.audit(&playhead);
         }
         let start = playhead.place();
-        let (given, file, scout) = (Vec::new(), None, None);
-        Self { playhead, scout, journal, overview, start, given, file, pace, stuck: false }
+        let (given, tape, scout) = (Vec::new(), None, None);
+        Self { playhead, scout, journal, overview, start, given, tape, pace, stuck: false }
     }
 
     /// Where the run ends, as far as is known. A world's own `until` counts from the last command given.
@@ -76,7 +116,7 @@ impl Run {
 
     /// The time beyond which nothing can happen, if that is known.
     pub fn last_instant(&self) -> Option<f64> {
-        if self.file.is_some() { self.end() } else { self.overview.rest }
+        if self.tape.is_some() { self.end() } else { self.overview.rest }
     }
 
     /// Moves the playhead past the next event if it comes by `time`, and otherwise to `time`.
@@ -206,19 +246,12 @@ impl Run {
     }
 
     /// The timeline, if a command given now would go on from its past and not begin a new run.
-    fn continuing(&self) -> Option<&Timeline> {
+    pub fn continuing(&self) -> Option<&Timeline> {
         self.playhead.timeline().filter(|_| self.playhead.time() > 0.0)
     }
 
-    /// The run that follows from a change at the playhead. This one stays as it is.
-    pub fn edited(&self, change: Change) -> Result<Self, Error> {
-        let (timeline, commands) = match (self.continuing(), change) {
-            (Some(timeline), Change::Commands(commands)) => (timeline, commands),
-            (_, change) => {
-                let run = Self::live(Simulation::new(&edit::applied(self.present(), change)?));
-                return Ok(Self { pace: self.pace, ..run });
-            }
-        };
+    /// The run that follows from commands at the playhead of its own `timeline`. This one stays as it is.
+    pub fn branch(&self, timeline: &Timeline, commands: Vec<Command>) -> Result<Self, Error> {
         let playhead = Cursor::live(timeline.branch());
         let now = playhead.time();
         let mut run = Self {
@@ -227,7 +260,7 @@ impl Run {
             given: self.given.iter().filter(|(time, _)| *time <= now).cloned().collect(),
             playhead,
             scout: None,
-            file: None,
+            tape: None,
             stuck: false,
             ..*self
         };
@@ -235,28 +268,31 @@ impl Run {
             // A saved scenario gives a command before any other event at its time. So that it replays
             // bit for bit, this one comes at the next instant that has none.
             while run.advance(run.playhead.time().next_up())?.is_some() {}
-            run.overview.rest = None;
-            if !run.journal.crowd {
-                run.overview.audit(&run.playhead);
-            }
-            let event = run.playhead.apply(command.clone())?;
-            run.journal.add(&run.playhead, &event);
-            run.overview.add(&run.playhead, &event);
-            run.given.push((event.time, command));
+            run.command(command)?;
         }
         Ok(run)
     }
 
-    /// A simulation with the future that [`edited`](Self::edited) would give for one command.
+    /// Carries out a command at the playhead, which must be as far as the run has been worked out.
+    pub fn command(&mut self, command: Command) -> Result<(), Error> {
+        self.overview.rest = None;
+        if !self.journal.crowd {
+            self.overview.audit(&self.playhead);
+        }
+        let event = self.playhead.apply(command.clone())?;
+        self.journal.add(&self.playhead, &event);
+        self.overview.add(&self.playhead, &event);
+        self.given.push((event.time, command));
+        Ok(())
+    }
+
+    /// A simulation with the future that a shot at the playhead would give.
     pub fn trial(&self, command: Command) -> Result<Simulation, Error> {
         let mut sim = match (self.continuing(), self.playhead.simulation()) {
             (Some(timeline), _) => timeline.simulation().clone(),
-            // Checking a whole crowd again takes too long for a preview.
+            // Building a whole crowd again takes too long for a preview.
             (None, Some(sim)) if self.journal.crowd => sim.clone(),
-            _ => {
-                let world = edit::applied(self.present(), Change::Commands(vec![command]))?;
-                return Ok(Simulation::new(&world));
-            }
+            _ => return edit::opening_with(self.present(), command),
         };
         while sim.step_until(sim.time().next_up())?.is_some() {}
         sim.apply(command)?;

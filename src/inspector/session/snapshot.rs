@@ -2,26 +2,29 @@
 
 use std::sync::Arc;
 
+use super::contest::Contest;
+use super::detail::Detail;
+use super::files::Subject;
 use super::forecast::{self, Forecast, Question};
 pub use super::forecast::{Ghost, Path};
-use super::gap::Gap;
-use super::overview::sample;
+use super::overview::{is_routine, sample};
 use super::sketch::Sketch;
-use super::{DROP, Overlay, Session, Tab};
+pub use super::workings::Workings;
+use super::{DROP, Kind, Overlay, Session, Tab};
 use crate::audit::Finding;
-use crate::detect::grid::Layout;
 use crate::engine::Pending;
 use crate::math::boxes::Bounds;
-use crate::math::{Vec3, ZERO};
-use crate::measure::{Measurement, Touch};
+use crate::math::{UP, Vec3, ZERO, level};
+use crate::measure::Measurement;
 use crate::model::{
     Ball, Counts, Event, EventKind, Motion, MotionState, Partner, Physics, Segment, World,
 };
-use crate::render::look::{Paint, Scale};
-use crate::render::{outline, region};
+use crate::render::clock::Clock;
+use crate::render::look::{Paint, Rgb, Scale};
+use crate::render::{margins, outline, region};
 
 /// The events on each side of the playhead that a list shows.
-const MOST_ROWS: usize = 1000;
+pub const MOST_ROWS: usize = 1000;
 
 /// The balls' ids, by index. They are copied only when there are others.
 #[derive(Clone, Default)]
@@ -35,8 +38,8 @@ impl Names {
         self.ids.get(ball).map_or("a new ball", String::as_str)
     }
 
-    pub fn contains(&self, id: &str) -> bool {
-        self.ids.iter().any(|known| known == id)
+    pub fn all(&self) -> impl Iterator<Item = &str> {
+        self.ids.iter().map(String::as_str)
     }
 }
 
@@ -59,32 +62,11 @@ pub struct Chosen {
     pub index: usize,
     pub ball: Ball,
     pub segment: Segment,
+    /// What an edit would change: the ball at the start, or else now. It is `None` if the ball is not there then.
+    pub subject: Option<(Ball, Motion)>,
     pub next: Option<Event>,
     /// The ball's past events, latest first.
     pub history: Vec<(u64, Event)>,
-}
-
-/// The last event before the playhead that is not folded away.
-pub struct Detail {
-    pub number: u64,
-    pub event: Event,
-    /// The events of its resolution.
-    pub cluster: Vec<(u64, Event)>,
-    /// Balls with their motions just before and after.
-    pub changes: Vec<(usize, [(MotionState, Motion); 2])>,
-    pub touch: Option<Touch>,
-    pub gap: Option<Gap>,
-}
-
-/// What the engine's own structures look like.
-#[derive(Default)]
-pub struct Workings {
-    /// Each held contact: its island, and its two ends.
-    pub contacts: Vec<(usize, [Vec3; 2])>,
-    pub grid: Option<Layout>,
-    /// What a world too small for a grid has instead: a box around each segment.
-    pub boxes: Vec<Bounds>,
-    pub cells: Vec<Bounds<3>>,
 }
 
 pub struct Snapshot {
@@ -99,7 +81,30 @@ pub struct Snapshot {
     pub crowd: bool,
     /// The labels of the history's versions, and the place of this one.
     pub history: (Vec<String>, usize),
+    pub can_undo: bool,
+    pub can_redo: bool,
+    /// The place in the history of a version that closing would lose.
+    pub at_risk: Option<usize>,
+    /// Whether that is this one.
     pub unsaved: bool,
+    /// The kind of file that keeps all of it, and whether it has one to be saved to without asking.
+    pub usual_kind: Kind,
+    pub has_home: bool,
+    /// How much of a file that is being made is done.
+    pub progress: Option<f32>,
+    pub contest: Option<Contest>,
+    /// The ids of the balls that have dropped in this run, if it is a game's shot.
+    pub potted: Vec<String>,
+    /// The size of a map's window, and whether that has a border.
+    pub map: Option<([f64; 2], bool)>,
+    /// Whether an edit would change the start of the run.
+    pub edits_start: bool,
+    /// The balls at the start, while they are being edited at a later time.
+    pub starts: Option<Vec<Body>>,
+    pub clock: Clock,
+    pub legend: Vec<(String, Rgb)>,
+    /// The energy that has been made or lost without a cause, as a share.
+    pub drift: Option<f64>,
     pub time: f64,
     pub events: u64,
     pub counts: Counts,
@@ -148,6 +153,16 @@ impl Snapshot {
     pub fn body(&self, index: usize) -> Option<&Body> {
         let place = self.bodies.binary_search_by_key(&index, |body| body.index as usize);
         place.ok().map(|place| &self.bodies[place])
+    }
+
+    /// The balls that the editor's tools take hold of.
+    pub fn subjects(&self) -> &[Body] {
+        self.starts.as_deref().unwrap_or(&self.bodies)
+    }
+
+    /// The game, if the balls are at rest between two of its shots.
+    pub fn between_shots(&self) -> Option<&Contest> {
+        self.contest.as_ref().filter(|_| self.over)
     }
 
     pub fn selected(&self) -> Option<&Body> {
@@ -200,6 +215,7 @@ impl Session {
     /// `still` says that the playhead is not on its way anywhere.
     pub(super) fn snapshot(&mut self, still: bool) -> Snapshot {
         self.refresh_caches();
+        let detail = self.detail(still);
         let (run, wants) = (self.run(), &self.wants);
         let (cursor, overview) = (&run.playhead, &run.overview);
         let (world, time) = (cursor.world(), cursor.time());
@@ -219,44 +235,82 @@ impl Session {
             state.in_play().map(|(ball, s)| state.space.wrap(s.position_at(time)) * ball.mass);
         let whole = world.sandbox.bonds.iter().enumerate().filter(|(k, _)| !run.has_snapped(*k));
         let statistics = wants.tab == Some(Tab::Statistics);
+        let (history, over) = (&self.history, run.last_instant().is_some_and(|last| time >= last));
+        let is_measured = statistics && (still || !run.journal.crowd);
+        let dropped = cursor
+            .balls()
+            .iter()
+            .zip(cursor.segments().iter())
+            .take(self.contest().map_or(0, |_| usize::MAX));
         Snapshot {
             name: self.name.clone(),
-            description: self.description.clone(),
+            description: self.description(),
             warnings: self.warnings(),
             world: world.clone(),
             physics: run.physics(),
-            recorded: run.file.is_some(),
+            recorded: run.tape.is_some(),
             crowd: run.journal.crowd,
-            history: (self.history.iter().map(|v| v.label.clone()).collect(), self.current),
-            unsaved: self.history[self.current].serial != self.saved,
+            history: (history.versions.iter().map(|v| v.label.clone()).collect(), history.current),
+            can_undo: history.parent_of(history.current).is_some(),
+            can_redo: history.child().is_some(),
+            at_risk: history.at_risk(),
+            unsaved: history.at_risk() == Some(history.current),
+            usual_kind: self.usual_kind(),
+            has_home: self.home().is_some(),
+            progress: self.task.as_ref().map(|task| task.progress()),
+            contest: self.contest().cloned(),
+            potted: dropped
+                .filter(|(_, own)| own.state == MotionState::Pocketed)
+                .map(|(ball, _)| ball.id().into())
+                .collect(),
+            map: if let Subject::Design(design) = &self.version().subject {
+                design.window()
+            } else {
+                None
+            },
+            edits_start: self.edits_start(),
+            starts: (wants.is_editing
+                && self.edits_start()
+                && cursor.events() + u64::from(time > 0.0) > 0)
+                .then(|| starts(world)),
+            clock: if world.time_unit.0.is_some() {
+                Clock::new(world, 0.0)
+            } else {
+                Clock::suiting(20.0 * run.pace)
+            },
+            legend: margins::legend(world, state, wants.coloring),
+            drift: cursor
+                .simulation()
+                .filter(|_| is_measured)
+                .and_then(|sim| sim.drift())
+                .or(overview.unexplained),
             time,
             events: cursor.events(),
             counts: state.counts,
             span: [run.start.time, run.end().unwrap_or(overview.time).max(time)],
             seen: overview.time,
-            over: run.last_instant().is_some_and(|last| time >= last),
+            over,
             pace: run.pace,
             still,
             digest: (still || !run.journal.crowd).then(|| state.digest()),
             names: self.names.clone(),
-            bodies: self.bodies(&scale),
+            bodies: self.shown(self.bodies(&scale), &scene, over),
             scale,
             centre_of_mass: if mass > 0.0 { moments.sum::<Vec3>() / mass } else { ZERO },
             scene,
             region: scene.along(),
             sketch: Sketch::new(world, &state, &scene),
             bonds: whole.filter_map(|(_, b)| Some((*b, outline::bond(b, state)?))).collect(),
-            marks: overview.marks.clone(),
+            marks: self.marks(),
             chosen: self.selected.map(|index| self.chosen(index)),
             log: if wants.tab == Some(Tab::Events) { self.log() } else { Vec::new() },
-            detail: self.detail(),
+            detail,
             queue: (cursor
                 .simulation()
                 .filter(|_| matches!(wants.tab, Some(Tab::Queue | Tab::Ball))))
             .map(|sim| sim.pending(200, self.selected.filter(|_| wants.tab == Some(Tab::Ball))))
             .unwrap_or_default(),
-            now: (statistics && (still || !run.journal.crowd))
-                .then(|| sample(cursor, &overview.snapped)),
+            now: is_measured.then(|| sample(cursor, &overview.snapped)),
             samples: if statistics { overview.samples.clone() } else { Vec::new() },
             audited_from: overview.audited_from,
             failure: overview.failure.clone(),
@@ -273,16 +327,21 @@ impl Session {
     }
 
     fn refresh_caches(&mut self) {
-        let version = &self.history[self.current];
+        let version = self.history.version();
         let (cursor, serial) = (&version.run.playhead, version.serial);
         if self.names.serial != serial || self.names.ids.len() < cursor.balls().len() {
             self.names =
                 Names { serial, ids: cursor.balls().iter().map(|b| b.id.to_string()).collect() };
         }
-        let question =
-            self.wants.shot.clone().map(|shot| Question { shot, serial, place: cursor.place() });
+        let question = self.wants.shot.clone().map(|shot| Question {
+            shot,
+            serial,
+            place: cursor.place(),
+            is_short: self.wants.is_guide_short,
+        });
         if self.forecast.as_ref().map(|forecast| &forecast.question) != question.as_ref() {
-            self.forecast = question.map(|question| Forecast::new(&version.run, question));
+            self.forecast =
+                question.map(|question| Forecast::new(&version.run, self.contest(), question));
         }
     }
 
@@ -323,15 +382,58 @@ impl Session {
         bodies
     }
 
+    /// The `bodies` that are within any slice. When a game's shot is `over`, they are where the referee has put them.
+    fn shown(&self, mut bodies: Vec<Body>, scene: &Bounds<3>, over: bool) -> Vec<Body> {
+        let cursor = &self.run().playhead;
+        if let Some(slice) = self.wants.slice.filter(|_| cursor.world().space().is_volume()) {
+            let [from, to] = slice.ends(scene);
+            bodies.retain(|body| (from..=to).contains(&body.position[slice.axis]));
+        }
+        let Some(Contest { game, .. }) = self.contest().filter(|_| over) else { return bodies };
+        bodies.retain_mut(|body| {
+            let ball = game.equipment().index(cursor.balls()[body.index as usize].id());
+            let place = ball.ok().and_then(|ball| game.situation().position[ball]);
+            body.in_play = place.is_some();
+            body.position = place.map_or(body.position, |at| level(at) + UP * body.radius);
+            body.in_play || cursor.segments().of(body.index as usize).state == MotionState::Pocketed
+        });
+        bodies
+    }
+
+    /// Those of the whole run, or every event in the timeline's window if the journal holds them.
+    fn marks(&self) -> Vec<(f64, EventKind)> {
+        const MOST: u64 = 20_000;
+        let (journal, overview) = (&self.run().journal, &self.run().overview);
+        let Some([from, to]) = self.wants.window else { return overview.marks.clone() };
+        let [first, last] = [from.next_down(), to].map(|time| journal.number_at(time));
+        if first == last || last - first > MOST {
+            return overview.marks.clone();
+        }
+        let events = journal
+            .after(first)
+            .take((last - first) as usize)
+            .map(|(_, event)| (event.time, event.kind));
+        events.filter(|(_, kind)| !(self.wants.fold && is_routine(*kind))).collect()
+    }
+
     fn chosen(&self, index: usize) -> Chosen {
         let (journal, cursor) = (&self.run().journal, &self.run().playhead);
         let ours = |(_, event): &(u64, &Event)| self.is_shown(event, Some(index));
         let wanted = if self.wants.tab == Some(Tab::Ball) { usize::MAX } else { 0 };
         let past = journal.back_from(cursor.events()).take(wanted).filter(ours).take(MOST_ROWS);
+        let (world, segment) = (cursor.world(), cursor.segments().of(index));
+        let now = segment.at(cursor.time());
+        let subject = if self.edits_start() {
+            world.balls.get(index).map(|ball| (ball.clone(), world.starts.of(index)))
+        } else {
+            let now = Motion { position: world.space().wrap(now.position), ..now };
+            segment.state.in_play().then(|| (cursor.balls()[index].clone(), now))
+        };
         Chosen {
             index,
+            subject,
             ball: cursor.balls()[index].clone(),
-            segment: cursor.segments().of(index),
+            segment,
             next: journal.after(cursor.events()).take(wanted).find(ours).map(|(_, event)| *event),
             history: past.map(|(number, event)| (number, *event)).collect(),
         }
@@ -367,96 +469,24 @@ impl Session {
     /// They stay until the scene is first edited.
     fn warnings(&self) -> String {
         const MOST: usize = 4;
-        let all = self
-            .origin
-            .as_ref()
-            .filter(|_| self.history.len() == 1)
-            .map_or(&[][..], |origin| origin.warnings());
+        let all =
+            if self.version().serial == 0 { self.run().playhead.world().warnings() } else { &[] };
         let rest = (all.len() > MOST)
             .then(|| format!("and {} more, which `carom run` lists", all.len() - MOST));
         all.iter().take(MOST).cloned().chain(rest).collect::<Vec<_>>().join("\n")
     }
+}
 
-    fn detail(&self) -> Option<Detail> {
-        let (journal, cursor) = (&self.run().journal, &self.run().playhead);
-        let (now, standing) = (cursor.events(), self.on_event());
-        let mut past = journal.back_from(now).take(MOST_ROWS);
-        let (number, &event) = past.find(|(_, event)| standing || self.is_shown(event, None))?;
-        let earlier = journal.before_resolution(number);
-        let cluster =
-            journal.after(earlier).take((number - earlier) as usize + event.remaining as usize);
-        let latest = now <= number + u64::from(event.remaining);
-        let change = |ball: usize| match cursor.changes.iter().find(|(i, _)| latest && *i == ball) {
-            Some((_, before)) => Some([*before, cursor.segments().of(ball)]),
-            None => {
-                Some([journal.piece(ball, earlier)?.segment, journal.piece(ball, number)?.segment])
-            }
-        };
-        let others = cursor.changes.iter().map(|(ball, _)| *ball).filter(|_| latest);
-        let balls =
-            event.balls().chain(others.filter(|&ball| event.balls().all(|named| named != ball)));
-        let sides = |ball| Some((ball, change(ball)?.map(|s| (s.state, s.at(event.time)))));
-        let touches = !matches!(event.kind, EventKind::Held | EventKind::Sleep | EventKind::Nudge);
-        // A pinned ball stays on its segment.
-        let before = |ball: usize| {
-            change(ball)
-                .map(|[before, _]| before)
-                .or_else(|| cursor.balls()[ball].pinned.then(|| cursor.segments().of(ball)))
-        };
-        Some(Detail {
-            number,
-            event,
-            cluster: cluster.take(MOST_ROWS).map(|(number, event)| (number, *event)).collect(),
-            changes: balls.filter_map(sides).take(16).collect(),
-            touch: event
-                .balls()
-                .all(|ball| before(ball).is_some())
-                .then(|| {
-                    let position =
-                        |ball| before(ball).map_or(ZERO, |segment| segment.position_at(event.time));
-                    Touch::of(&event, cursor.world(), &cursor.view(), position)
-                })
-                .flatten(),
-            gap: Gap::of(&event, cursor.world(), cursor.balls(), before).filter(|_| touches),
-        })
-    }
-
-    fn workings(&self) -> Workings {
-        let (cursor, mut workings) = (&self.run().playhead, Workings::default());
-        let (world, time) = (cursor.world(), cursor.time());
-
-        let region = |[low, high]: [[f64; 2]; 2]| Bounds { low, high };
-        let Some(sim) = cursor.simulation() else { return workings };
-        if self.wants.shows(Overlay::Quadtree) {
-            workings.cells = sim.tree_cells();
-        }
-        if self.wants.shows(Overlay::Grid) {
-            (workings.grid, workings.boxes) = (sim.grid(), sim.boxes().map(region).collect());
-        }
-        if !self.wants.shows(Overlay::Contacts) {
-            return workings;
-        }
-        let place = |ball: usize| world.space().wrap(cursor.segments().of(ball).position_at(time));
-        for (island, ball, partner) in sim.held_contacts() {
-            let (at, radius) = (place(ball), cursor.balls()[ball].radius);
-            let apart = match partner {
-                Partner::Ball(other) => world.space().nearest_image(at - place(other as usize)),
-                Partner::Rail(rail) => {
-                    world.table.rails[rail as usize].outline_distance(at).1 * radius
-                }
-                Partner::Edge(edge) => {
-                    let edge = &world.obstacles.edges[edge as usize];
-                    let offset = cursor.view().drives.offset_of(
-                        &world.obstacles,
-                        edge.obstacle as usize,
-                        time,
-                    );
-                    edge.solid.distance(at - offset).1 * radius
-                }
-                _ => ZERO,
-            };
-            workings.contacts.push((island, [at, at - apart]));
-        }
-        workings
-    }
+fn starts(world: &World) -> Vec<Body> {
+    let body = |(index, (ball, start)): (u32, (&Ball, Motion))| Body {
+        index,
+        position: start.position,
+        radius: ball.radius,
+        velocity: start.velocity.cast().into(),
+        spin: start.spin.cast().into(),
+        turned: [0.0, 0.0, 0.0, 1.0],
+        paint: Paint::of(ball, world.space().has_slate()),
+        in_play: true,
+    };
+    (0..).zip(world.balls.iter().zip(world.starts.iter())).map(body).collect()
 }

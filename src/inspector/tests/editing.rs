@@ -1,8 +1,9 @@
 //! The three modes, and the history.
 
+use std::f64::consts::PI;
+
 use super::*;
-use crate::inspector::session::Run;
-use crate::inspector::session::edit::Change;
+use crate::scenario::design::Design;
 use crate::{Effect, Shape};
 
 fn undo(window: &mut Window) {
@@ -137,6 +138,7 @@ fn a_raised_cue_with_side_jumps_and_spins_the_ball() {
     window.click_spot(tip.center() + 0.15 * tip.width() * eframe::egui::Vec2::X);
     let [x, y] = window.place("cue");
     window.drag([x, y], [x, y - 0.4]);
+    window.set("speed, m/s", "2.6");
     assert!(!window.snap().unsaved && window.snap().forecast.is_some());
     window.press(Key::Enter);
     window.press(Key::Home);
@@ -150,6 +152,7 @@ fn a_raised_cue_with_side_jumps_and_spins_the_ball() {
 fn an_impossible_edit_says_why_and_changes_nothing() {
     let mut window = Window::of(THREE);
     window.press(Key::E);
+    window.click("From now");
     for share in [0.0, 0.1] {
         window.scrub(share);
         let before = window.digest();
@@ -164,11 +167,12 @@ fn an_impossible_edit_says_why_and_changes_nothing() {
 }
 
 #[test]
-fn drawing_later_begins_a_new_run_from_that_moment() {
+fn drawing_from_now_begins_a_new_run_from_that_moment() {
     let mut window = Window::of(THREE);
     window.press(Key::ArrowRight);
     window.press(Key::D);
     window.click("Line");
+    window.click("From now");
     window.drag([10.0, 4.0], [10.0, 6.0]);
     assert_eq!(
         (window.snap().time, window.place("a"), window.velocity("b")),
@@ -181,10 +185,11 @@ fn drawing_later_begins_a_new_run_from_that_moment() {
 }
 
 #[test]
-fn physics_changes_from_the_playhead_on() {
+fn physics_can_change_from_the_playhead_on() {
     let mut window = Window::of(THREE);
     window.scrub(0.5);
     window.click("Physics");
+    window.click("From now");
     window.set("e cushion", "0.5");
     window.scrub(0.6);
     assert_eq!((window.velocity("c"), window.velocity("b")), ([1.0, 0.0], [-1.0, 0.0]));
@@ -195,28 +200,130 @@ fn physics_changes_from_the_playhead_on() {
 fn every_built_in_scenario_can_be_edited_in_the_middle() {
     let mut refusals = Vec::new();
     for name in crate::Scenario::built_in() {
-        let mut run = Document::open(name.as_ref()).unwrap().run;
+        let mut run = Document::open(&Source::Path(name.into())).unwrap().run;
         let end = run.end().unwrap_or(1e3);
         for events in [3, 10, 40] {
             while run.playhead.events() < events && run.advance(end).unwrap().is_some() {}
-            let places = |run: &Run| -> Vec<_> {
-                let (space, time) = (run.playhead.world().space(), run.playhead.time());
-                run.playhead
-                    .view()
-                    .in_play()
-                    .map(|(_, s)| space.wrap(s.position_at(time)).xy())
-                    .collect()
-            };
-            match run.edited(Change::World(Box::new(|_| {}))) {
-                Ok(edited) if places(&edited) == places(&run) => {}
-                Ok(edited) if !run.playhead.world().obstacles.movable.is_empty() => {
-                    assert!(edited.playhead.world() == run.playhead.world(), "{name}")
+            let view = run.playhead.view();
+            let places: Vec<_> = view
+                .in_play()
+                .map(|(_, own)| view.space.wrap(own.position_at(view.time)).xy())
+                .collect();
+            let (present, world) = (run.present(), run.playhead.world());
+            match Design::of_world(present.clone(), None).amended(&present) {
+                Ok(edited)
+                    if edited
+                        .world()
+                        .starts
+                        .iter()
+                        .map(|own| own.position.xy())
+                        .eq(places.iter().copied()) => {}
+                Ok(edited) if !world.obstacles.movable.is_empty() => {
+                    assert!(edited.world() == world, "{name}")
                 }
                 Ok(_) => refusals.push(format!("{name}, event {events}: the balls have moved")),
-                Err(_) if places(&run).is_empty() => {}
+                Err(_) if places.is_empty() => {}
                 Err(error) => refusals.push(format!("{name}, event {events}: {error}")),
             }
         }
     }
     assert!(refusals.is_empty(), "{}", refusals.join("\n"));
+}
+
+#[test]
+fn several_things_are_selected_moved_turned_copied_and_deleted() {
+    let mut window = Window::of(THREE);
+    window.press(Key::E);
+    window.drag([1.0, 7.0], [8.0, 3.0]);
+    assert!(window.shows("2 things"));
+    window.drag([2.5, 5.0], [3.5, 6.0]);
+    assert_eq!([window.place("a"), window.place("b")], [[3.5, 6.0], [7.5, 6.0]]);
+    window.set("turn by", "90");
+    assert_eq!(
+        [window.place("a"), window.place("b"), window.velocity("a")],
+        [[5.5, 4.0], [5.5, 8.0], [0.0, 2.0]]
+    );
+    window.set("centre x", "15");
+    // There is no room to their right.
+    window.press_with(Modifiers::COMMAND, Key::D);
+    assert_eq!([window.place("1"), window.place("2")], [[13.68, 4.0], [13.68, 8.0]]);
+    window.set("or any", "#123456");
+    assert!(
+        window.snap().world.balls()[3..].iter().all(|ball| ball.color == Some([0x12, 0x34, 0x56]))
+    );
+    window.press(Key::Delete);
+    assert_eq!(window.snap().world.balls().len(), 3);
+}
+
+#[test]
+fn the_pointer_snaps_to_the_grid_and_to_corners() {
+    let mut window =
+        Window::of(&format!("obstacle = [{{ points = [[12.1, 8.1], [14, 9]] }}]\n{THREE}"));
+    window.press(Key::D);
+    window.press(Key::G);
+    window.click("Line");
+    window.drag([9.1, 2.9], [12.05, 8.05]);
+    assert_eq!(window.snap().world.obstacles()[1].points, [[9.0, 3.0], [12.1, 8.1]]);
+    window.press(Key::E);
+    window.click_at([9.0, 3.0]);
+    window.set("point 1 y", "2.125");
+    assert_eq!(window.snap().world.obstacles()[1].points[0], [9.0, 2.125]);
+}
+
+#[test]
+fn a_rack_a_gas_an_arc_and_a_moving_wall_are_a_few_lines_of_the_file() {
+    let mut window = Window::of(
+        "profile = 'simple2d'\nphysics.radius = 0.2\ntable.size = [16, 10]\nball = [{ position = [1, 1] }]",
+    );
+    window.press(Key::D);
+    window.click("Arc");
+    window.drag([10.0, 2.0], [14.0, 2.0]);
+    window.click("Paddle");
+    window.drag([1.0, 9.0], [3.0, 9.0]);
+    window.click("Rack");
+    window.click_at([11.0, 6.0]);
+    window.click("Gas");
+    window.drag([1.0, 2.0], [8.0, 8.0]);
+    let (text, world) = (window.saved_text(), window.snap().world.clone());
+    assert!(
+        text.contains("[rack]") && text.contains("[[fill]]") && text.lines().count() < 40,
+        "{text}"
+    );
+    assert_eq!((world.balls().len(), world.table().size()), (1 + 16 + 50, Some([16.0, 10.0])));
+    let [arc, paddle] = world.obstacles() else { panic!("{text}") };
+    assert_eq!(
+        (&arc.points[..], arc.radius, &arc.form),
+        (&[[12.0, 2.0]][..], 2.0, &crate::Form::Arc([-PI, 0.0]))
+    );
+    assert!(paddle.motion.is_some_and(|own| own.amplitude.x == 0.0 && own.amplitude.y > 0.0));
+}
+
+#[test]
+fn a_drag_on_empty_space_slings_a_new_ball() {
+    let mut window = Window::of(THREE);
+    window.scrub(0.25);
+    window.click("New ball");
+    window.drag([12.0, 8.0], [10.5, 8.0]);
+    assert_near(window.velocity("1"), [2.0, 0.0]);
+    let time = window.snap().time;
+    window.press(Key::Space);
+    let saved = World::from_toml(&window.saved_text()).unwrap();
+    assert!(time >= 2.0 && saved.balls().len() == 3);
+    assert_eq!(digest_at(&saved, window.snap().time), window.digest());
+}
+
+#[test]
+fn the_cue_stays_at_its_ball_and_aims_to_a_hundredth_of_a_degree() {
+    let mut window = Window::open("half-ball");
+    window.click("Cue");
+    window.set("aim, °", "12.34");
+    window.press_with(Modifiers::SHIFT, Key::Z);
+    window.press(Key::X);
+    let strike = window.app().tools.cue.strike;
+    assert_eq!((strike.aim, strike.speed), (12.25_f64.to_radians(), 2.0));
+    window.press(Key::Enter);
+    window.scrub(1.0);
+    assert!(window.snap().forecast.is_some());
+    window.press(Key::Enter);
+    assert_eq!(window.snap().history.0.len(), 3);
 }

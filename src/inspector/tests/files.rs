@@ -56,9 +56,8 @@ fn unsaved_work_is_asked_about() {
     window.press(Key::Escape);
 
     window.drop_file("jump".as_ref());
-    window.click("Save…");
-    window.choose("kept");
-    assert_eq!(World::load(window.path("kept.toml")).unwrap().balls().len(), 4);
+    window.click("Save");
+    assert_eq!(World::load(window.path("scene.toml")).unwrap().balls().len(), 4);
     assert_eq!(window.snap().name, "jump");
 
     let mut window = edited();
@@ -81,7 +80,9 @@ fn saving_replaces_a_file_only_when_told_to() {
 
 #[test]
 fn a_cancelled_chooser_keeps_the_work_and_a_stray_click_keeps_the_chooser() {
-    let mut window = edited();
+    let mut window = Window::open("swap");
+    window.press_with(Modifiers::COMMAND, Key::A);
+    window.set("or any", "red");
     window.drop_file("jump".as_ref());
     window.click("Save…");
     window.click_spot([5.0, 700.0].into());
@@ -114,7 +115,7 @@ fn a_save_that_fails_leaves_no_file_and_the_work_unsaved() {
         assert!(window.shows(cause) && window.snap().unsaved);
         window.click("OK");
     }
-    assert_eq!(std::fs::read_dir(window.folder.path()).unwrap().count(), 0);
+    assert_eq!(std::fs::read_dir(window.folder.path()).unwrap().count(), 1);
 }
 
 #[test]
@@ -140,6 +141,7 @@ fn a_recording_of_an_edited_run_ends_where_that_did() {
     let mut window = Window::of(THREE);
     window.scrub(0.25);
     window.press(Key::E);
+    window.click("From now");
     window.click_at(window.place("c"));
     window.press(Key::Delete);
     window.scrub(1.0);
@@ -155,28 +157,27 @@ fn saving_begins_in_the_folder_of_the_file_that_was_opened() {
     std::fs::create_dir(&folder).unwrap();
     std::fs::write(folder.join("a.toml"), THREE).unwrap();
     window.drop_file(&folder.join("a.toml"));
-    window.press_with(Modifiers::COMMAND, Key::S);
-    window.choose("b");
+    window.save("b");
     assert!(folder.join("b.toml").exists());
 }
 
 #[test]
 fn a_recording_is_saved_as_it_was_opened() {
-    use crate::inspector::session::files::{Kind, save};
-    let folder = tempfile::tempdir().unwrap();
-    let [first, second] = ["a.carom", "b.carom"].map(|name| folder.path().join(name));
-    let bytes = Simulation::new(&World::load("draw").unwrap()).checkpoint();
+    let mut window = Window::open("jump");
+    let (first, bytes) =
+        (window.path("a.carom"), Simulation::new(&World::load("draw").unwrap()).checkpoint());
     std::fs::write(&first, &bytes).unwrap();
-    let [opened, other] =
-        [&first, std::path::Path::new("jump")].map(|path| Document::open(path).unwrap());
-    save(&other.run, None, &first, Kind::Recording).unwrap();
-    save(&opened.run, None, &second, Kind::Recording).unwrap();
-    assert!(std::fs::read(second).unwrap() == bytes);
+    let mut opened = Window::open(&first);
+    window.save("a.carom");
+    assert!(
+        std::fs::read(opened.save("b.carom")).unwrap() == bytes
+            && std::fs::read(first).unwrap() != bytes
+    );
 }
 
 #[test]
 fn the_present_keeps_the_respot_of_a_ball_that_has_dropped() {
-    let mut run = Document::open("command-respot".as_ref()).unwrap().run;
+    let mut run = Document::open(&Source::Path("command-respot".into())).unwrap().run;
     while run.advance(10.0).unwrap().unwrap().kind != crate::EventKind::Pocket {}
     let ends = [run.scenario(), run.present()].map(|world| {
         let mut sim = Simulation::new(&World::from_toml(&world.to_toml()).unwrap());
@@ -194,4 +195,40 @@ fn the_readers_warnings_stay_until_an_edit() {
     window.press(Key::D);
     window.click_at([12.0, 8.0]);
     assert_eq!(window.snap().warnings, "");
+}
+
+#[test]
+fn every_scenario_is_in_one_category_and_has_a_picture() {
+    let mut window = Window::of(THREE);
+    let categories = window.app().browser.categories.clone();
+    let mut listed: Vec<_> =
+        categories.iter().flat_map(|(_, names)| names.iter().copied()).collect();
+    listed.sort_unstable();
+    assert!(
+        listed.iter().copied().eq(Scenario::built_in())
+            && categories.iter().all(|own| own.0 != "Others")
+    );
+    window.click("Breaks and openings  (9)");
+    window.frames(8);
+    assert!(window.app().browser.pictures["break"].is_some());
+    for name in listed {
+        let (size, pixels) = crate::render::thumbnail(&World::load(name).unwrap(), 120).unwrap();
+        assert!(size == [120, 80] && pixels.chunks(4).any(|pixel| pixel != &pixels[..4]), "{name}");
+    }
+}
+
+#[test]
+fn pictures_are_exported_as_the_library_draws_them() {
+    use crate::render::{Format, Picture};
+    let mut window = Window::open("draw");
+    window.scrub(0.3);
+    let snap = window.snap();
+    let expected = Picture::new()
+        .title(&snap.description)
+        .at(snap.time)
+        .of_world(&snap.world, Format::Svg)
+        .unwrap();
+    assert!(std::fs::read(window.save("shot.svg")).unwrap() == expected);
+    assert!(std::fs::read(window.save("shot.gif")).unwrap().starts_with(b"GIF89a"));
+    assert_eq!(window.snap().name, "draw");
 }

@@ -1,8 +1,11 @@
 //! The whole window, driven by keys and pointer with no display.
 
+mod design;
 mod editing;
 mod files;
+mod games;
 mod keys;
+mod links;
 mod moving;
 mod panels;
 
@@ -18,7 +21,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use super::app::App;
 use super::dialogs::Dialog;
 use super::scene::gpu::Gpu;
-use super::session::files::Document;
+use super::session::files::{Document, Source};
 use super::session::snapshot::Snapshot;
 use crate::{Event, Simulation, Vec3, World};
 
@@ -72,12 +75,16 @@ fn assert_near(found: [f64; 2], wanted: [f64; 2]) {
 impl Window {
     /// Paused at the start of a built-in scenario or a file.
     fn open(source: impl AsRef<Path>) -> Self {
-        let mut document = Some(Document::open(source.as_ref()).unwrap());
+        Self::sized(&Source::Path(source.as_ref().into()), [1280.0, 720.0])
+    }
+
+    fn sized(source: &Source, size: [f32; 2]) -> Self {
+        let mut document = Some(Document::open(source).unwrap());
         let frame = move |ui: &mut Ui, app: &mut Option<App>| {
             let new = || App::new(ui.ctx(), document.take().unwrap(), Gpu::default(), false);
             app.get_or_insert_with(new).frame(ui);
         };
-        let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.05);
+        let builder = Harness::builder().with_size(size).with_step_dt(0.05);
         let mut window = Self {
             harness: builder.build_ui_state(frame, None),
             folder: tempfile::tempdir().unwrap(),
@@ -91,7 +98,9 @@ impl Window {
     fn of(scenario: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("scene.toml"), scenario).unwrap();
-        Self::open(folder.path().join("scene.toml"))
+        let mut window = Self::open(folder.path().join("scene.toml"));
+        window.app_mut().folder = folder.path().into();
+        Self { folder, ..window }
     }
 
     fn app(&self) -> &App {
@@ -164,7 +173,13 @@ impl Window {
     #[track_caller]
     fn click(&mut self, label: &str) {
         let is_control = |node: &egui_kittest::Node| node.accesskit_node().role() != Role::Label;
-        self.harness.get_all_by_label(label).rfind(is_control).unwrap().click();
+        let control = self.harness.get_all_by_label(label).rfind(is_control).unwrap();
+        // One that is scrolled out of sight cannot be pointed at.
+        if control.rect().bottom() > 630.0 {
+            control.click_accesskit()
+        } else {
+            control.click()
+        }
         self.frames(3);
     }
 
@@ -204,9 +219,16 @@ impl Window {
     }
 
     fn save(&mut self, name: &str) -> PathBuf {
-        self.press_with(Modifiers::COMMAND, Key::S);
+        self.press_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
         self.choose(name);
         self.path(name)
+    }
+
+    /// The text of the file that `of` made, after Ctrl+S.
+    fn saved_text(&mut self) -> String {
+        self.press_with(Modifiers::COMMAND, Key::S);
+        assert!(self.app().dialog.is_none() && !self.snap().unsaved);
+        std::fs::read_to_string(self.path("scene.toml")).unwrap()
     }
 
     fn drop_file(&mut self, path: &Path) {

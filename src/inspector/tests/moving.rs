@@ -133,13 +133,12 @@ fn playing_stops_where_the_audit_fails() {
     crate::inspector::session::edit::set_physics(&mut world, |physics| physics.e_cushion = 1.5);
     let mut window = Window::of(THREE);
     let run = crate::inspector::session::Run::live(Simulation::new(&world));
-    let document = Document {
-        name: "faulty".into(),
-        description: String::new(),
-        origin: None,
-        folder: None,
+    let design = crate::scenario::design::Design::of_world(world, None);
+    let document = Document::new(
+        "faulty".into(),
+        crate::inspector::session::files::Subject::Design(design),
         run,
-    };
+    );
     *window.app_mut() = App::new(&window.harness.ctx.clone(), document, Gpu::default(), false);
     window.settle();
     window.click("Break on…");
@@ -191,4 +190,22 @@ fn another_revisions_checkpoints_are_stepped_through_both_ways() {
         window.press(Key::ArrowLeft);
         expect(&window, checkpoint);
     }
+}
+
+#[test]
+fn the_timeline_zooms_until_a_breaks_first_events_are_apart() {
+    let mut window = Window::open("break");
+    window.press(Key::ArrowRight);
+    let (whole, blow) = (window.snap().span[1], window.snap().time);
+    (0..4).for_each(|_| window.click("Zoom the timeline in"));
+    let [from, to] = window.app().wants.window.unwrap();
+    assert!(
+        ((to - from) / whole * 256.0 - 1.0).abs() < 1e-9 && (0.5 * (from + to) - blow).abs() < 1e-9
+    );
+    let within = straight(&window.snap().world, 200)
+        .into_iter()
+        .filter(|(own, _)| own.time <= to && !is_routine(own.kind));
+    assert_eq!(window.snap().marks.len(), within.count());
+    window.scrub(0.75);
+    assert!((window.snap().time - (from + 0.75 * (to - from))).abs() < 1e-4);
 }

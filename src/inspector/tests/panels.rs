@@ -158,3 +158,143 @@ fn looking_through_every_panel_and_overlay_changes_nothing() {
         assert_eq!(window.digest(), digest_at(&snap.world, snap.time), "{name}");
     }
 }
+
+#[test]
+fn the_log_stays_on_the_event_at_which_playing_paused() {
+    for frames in [3, 40] {
+        let mut window = Window::open("gas");
+        window.press(Key::Space);
+        window.frames(frames);
+        window.press(Key::Space);
+        window.frames(20);
+        let snap = window.snap();
+        let last = snap.detail.as_ref().unwrap();
+        assert!(
+            window.shows(&format!("{} {:.6}", last.number, last.event.time)),
+            "after {frames} frames"
+        );
+    }
+}
+
+#[test]
+fn an_event_is_told_in_words_with_its_speeds() {
+    let mut window = Window::of(THREE);
+    window.press(Key::ArrowRight);
+    assert!(window.shows(
+        "Ball a and ball b met at 2.00 m/s along the line of their centres, and parted at 2.00 m/s."
+    ));
+    assert!(window.shows("0 m/s") && window.shows("0.0°"));
+}
+
+#[test]
+fn a_breaks_forces_add_up_to_its_impulses_and_last_under_a_millisecond() {
+    let mut window = Window::open("break");
+    window.press(Key::ArrowRight);
+    let snap = window.snap();
+    let detail = snap.detail.as_ref().unwrap();
+    let forces = detail.forces.as_ref().unwrap();
+    assert!((2e-4..1e-3).contains(&forces.duration()) && forces.contacts.len() > 15);
+    for (place, &(ball, partner)) in forces.contacts.iter().enumerate() {
+        let area = |pair: &[(f64, Vec<f64>)]| {
+            0.5 * (pair[1].0 - pair[0].0) * (pair[0].1[place] + pair[1].1[place])
+        };
+        let (_, event) = detail
+            .cluster
+            .iter()
+            .find(|(_, own)| (own.ball, own.partner) == (Some(ball), Some(partner)))
+            .unwrap();
+        assert!(
+            (forces.steps.windows(2).map(area).sum::<f64>() - event.impulse).abs()
+                < 0.01 * detail.event.impulse
+        );
+    }
+    assert!(window.shows("Each contact's force in kN"));
+}
+
+#[test]
+fn statistics_have_rates_and_the_drift() {
+    let mut window = Window::open("gas");
+    window.click("Stats");
+    window.press(Key::Space);
+    window.frames(25);
+    // The harness has 20 frames a second, and this gas has 3,590 collisions a second.
+    let [frames, events] = window.app().rates.latest.unwrap();
+    assert!((frames - 20.0).abs() < 0.1 && (1.0..4500.0).contains(&events), "{frames} {events}");
+
+    let mut window = Window::of(
+        &crate::Scenario::built_in_text("binary").unwrap().1.replace("step = 0.001", "step = 0.1"),
+    );
+    window.click("Stats");
+    window.scrub(0.5);
+    let mut sim = Simulation::new(&window.snap().world);
+    sim.run_until(window.snap().time).unwrap();
+    assert!(sim.drift().unwrap().abs() > 1e-3 && window.snap().drift == sim.drift());
+}
+
+#[test]
+fn a_slice_hides_the_rest_and_a_crowd_has_a_sample_of_tails() {
+    let mut window = Window::of(
+        "profile = 'simple3d'\ntable.size = [40, 40, 40]\nfill = [{ kind = 'gas', count = 3000, radius = 0.5, mass = 1, rms_speed = 5 }]",
+    );
+    window.press(Key::T);
+    window.app_mut().go(Move::Time(0.5));
+    window.click("z");
+    let snap = window.snap();
+    assert!(
+        (350..560).contains(&snap.bodies.len())
+            && snap.bodies.iter().all(|own| (own.position.z - 20.0).abs() <= 3.0)
+    );
+    assert_eq!(snap.tails.len(), 300);
+}
+
+#[test]
+fn panels_fold_and_resize_and_the_scene_gets_the_room() {
+    let mut window = Window::open("break");
+    let before = window.app().view;
+    let edge = before.right_center() + eframe::egui::vec2(2.0, 0.0);
+    window.pull(edge, edge - eframe::egui::vec2(100.0, 0.0));
+    window.button(edge, false);
+    window.settle();
+    assert!((before.width() - window.app().view.width() - 100.0).abs() < 3.0);
+    ["Left panel", "Right panel"].into_iter().for_each(|name| window.click(name));
+    assert_eq!(window.app().view.width(), 1280.0 - 2.0 * window.app().view.left());
+}
+
+#[test]
+fn on_a_phone_everything_fits_and_the_table_runs_up_the_screen() {
+    let mut window = Window::sized(&Source::Path("break".into()), [390.0, 760.0]);
+    assert!(window.spot([2.0, 0.6]).y < window.spot([0.5, 0.6]).y - 150.0);
+    for name in ["Left panel", "Draw", "Edit", "Right panel", "Stats", "Physics"] {
+        window.click(name);
+        let buttons = window.harness.query_all_by_role(Role::Button);
+        buttons.for_each(|own| {
+            assert!(own.rect().right() <= 390.0, "{name}: {:?}", own.accesskit_node().label())
+        });
+        assert!(window.app().view.height() > 300.0);
+    }
+}
+
+#[test]
+fn a_plots_labels_are_whole_in_the_frame_in_which_they_appear() {
+    let mut window = Window::of(THREE);
+    let slow = "profile = 'simple2d'\nuntil = 1\ntable.size = [1, 1]\n\
+        ball = [{ position = [0.5, 0.5], velocity = [-3.1e-11, 0], mass = 1 }]";
+    std::fs::write(window.path("slow.toml"), slow).unwrap();
+    window.click("Stats");
+    let path = window.path("slow.toml");
+    window.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+    let (left, mut negative) = (window.harness.get_by_label("Events").rect().left(), 0);
+    for _ in 0..4 {
+        window.frames(1);
+        for clipped in &window.harness.output().shapes {
+            if let eframe::egui::Shape::Text(text) = &clipped.shape
+                && text.galley.text().starts_with('-')
+                && text.galley.text().ends_with("e-11")
+            {
+                assert!(text.pos.x >= left, "{} begins at {}", text.galley.text(), text.pos.x);
+                negative += 1;
+            }
+        }
+    }
+    assert!(negative > 0);
+}

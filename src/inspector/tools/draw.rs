@@ -1,10 +1,12 @@
-//! Draw mode: adding balls, walls, zones, bonds and fields.
+//! Draw mode: what the pointer adds to the scene.
 
-use std::f64::consts::TAU;
+use std::collections::BTreeSet;
+use std::f64::consts::{FRAC_PI_2, TAU};
 use std::sync::Arc;
 
-use eframe::egui::{Button, Color32, CursorIcon, DragValue, Label, Stroke, TextEdit, Ui};
+use eframe::egui::{Color32, CursorIcon, Pos2, Stroke};
 
+use super::grid::rounded;
 use super::{Pointer, REACH, ball_at, forms};
 use crate::inspector::app::App;
 use crate::inspector::scene::overlays::{self, arrow_time};
@@ -12,48 +14,71 @@ use crate::inspector::scene::pen::Pen;
 use crate::inspector::session::edit::{Edit, index_of};
 use crate::inspector::session::snapshot::Snapshot;
 use crate::inspector::theme;
-use crate::inspector::widgets::{
-    ANY, POSITIVE, choice, color, hint, number, row, section, segments, table,
-};
-use crate::math::{Vec3, ZERO, heading, level, planar};
+use crate::math::{UP, Vec3, ZERO, flat, heading, level, planar};
 use crate::model::{
-    Acts, Ball, Bond, Command, Effect, FormulaField, Motion, Obstacle, Shape, Zone, named,
+    Acts, Ball, Bond, Command, Effect, Motion, Obstacle, Shape, WallMotion, Zone, named,
 };
 use crate::render::{look, outline};
+use crate::scenario::design::NewGas;
 
 named! {
     /// What a click or a drag adds.
     Tool {
         Ball = "Ball",
+        Gas = "Gas",
+        Rack = "Rack",
         Line = "Line",
         Polygon = "Polygon",
         Outline = "Outline",
         Circle = "Circle",
+        Arc = "Arc",
+        Mover = "Paddle",
         Zone = "Zone",
         Bond = "Bond",
         Field = "Field",
     }
 }
 
+/// The tool, and what the things that it adds are like.
 pub struct Draw {
-    tool: Tool,
+    pub tool: Tool,
     /// Where the drag in progress began.
     pub from: Option<Vec3>,
     /// The corners of an outline so far.
     corners: Vec<[f64; 2]>,
-    /// What new things are like.
-    ball: Ball,
-    sides: u32,
-    effect: Effect,
-    round: bool,
-    bond: Bond,
-    formulas: [String; 2],
-    acts: Acts,
+    pub ball: Ball,
+    /// Of the plane that is drawn in, in three dimensions.
+    pub height: f64,
+    pub count: usize,
+    pub rms_speed: f64,
+    pub game: &'static str,
+    pub sides: u32,
+    /// The angle of an arc, in radians.
+    pub sweep: f64,
+    pub is_hollow: bool,
+    /// Of a moving wall, with x along the wall and y across it.
+    pub motion: WallMotion,
+    pub effect: Effect,
+    pub is_round: bool,
+    pub bond: Bond,
+    pub formulas: [String; 2],
+    pub acts: Acts,
+}
+
+/// Ids that no ball has, or will have by a command.
+pub fn new_ids(snap: &Snapshot) -> impl Iterator<Item = String> {
+    let later = snap.world.commands.iter().filter_map(|(_, own)| {
+        if let Command::Add { ball, .. } = own { Some(ball.id()) } else { None }
+    });
+    let taken: BTreeSet<_> = snap.names.all().chain(later).collect();
+    let first = if snap.bodies.len() > look::FEW { snap.bodies.len() } else { 1 };
+    (first..).map(|number| number.to_string()).filter(move |id| !taken.contains(id.as_str()))
 }
 
 impl Draw {
     pub fn new(snap: &Snapshot) -> Self {
-        let small = look::round_down(snap.region.centre_and_size().1[0] / 50.0);
+        let (middle, [width, ..]) = snap.scene.centre_and_size();
+        let small = look::round_down(width / 50.0);
         let (radius, mass) =
             snap.world.balls().last().map_or((small, 1.0), |ball| (ball.radius, ball.mass));
         Self {
@@ -61,9 +86,16 @@ impl Draw {
             from: None,
             corners: Vec::new(),
             ball: Ball::new("", radius, mass, snap.world.physics.clone()),
+            height: rounded(middle[2], small),
+            count: 50,
+            rms_speed: look::round_down(0.25 * width / snap.pace),
+            game: "8-ball",
             sides: 5,
+            sweep: TAU / 2.0,
+            is_hollow: false,
+            motion: WallMotion::oscillating([0.0, 2.0 * small, 0.0], 1.0 / snap.pace),
             effect: forms::effects(snap)[0],
-            round: false,
+            is_round: false,
             bond: Bond::spring(
                 [0, 1],
                 look::round_down(50.0 * mass / (snap.pace * snap.pace)),
@@ -79,37 +111,101 @@ impl Draw {
         self.corners.clear();
     }
 
-    fn obstacle(&self, from: Vec3, to: Vec3) -> Option<Obstacle> {
-        let spoke = to - from;
+    /// Of a new ball's centre.
+    pub fn height_in(&self, snap: &Snapshot) -> f64 {
+        if snap.world.space().is_volume() { self.height } else { self.ball.radius }
+    }
+
+    /// The wall that a drag makes, with its numbers no finer than `fineness`.
+    fn obstacle(&self, snap: &Snapshot, [from, to]: [Vec3; 2], fineness: f64) -> Option<Obstacle> {
+        let (spoke, tidy) = (to - from, |own: f64| rounded(own, 1e-3 * fineness));
+        let (length, angle) = (spoke.norm(), libm::atan2(spoke.y, spoke.x));
         let corner = |k: u32| {
-            let angle = libm::atan2(spoke.y, spoke.x) + TAU * f64::from(k) / f64::from(self.sides);
-            planar(from + heading(angle) * spoke.norm())
+            planar(from + heading(angle + TAU * f64::from(k) / f64::from(self.sides)) * length)
+                .map(tidy)
         };
-        match self.tool {
-            Tool::Line => Some(Obstacle::chain([planar(from), planar(to)])),
-            Tool::Polygon => {
-                Some(Obstacle::polygon((0..self.sides).map(corner).collect::<Vec<_>>()))
+        let line = Obstacle::chain([planar(from), planar(to)]);
+        let round = if snap.world.space().is_volume() {
+            Obstacle::sphere(from, tidy(length))
+        } else {
+            Obstacle::circle(planar(from), tidy(length))
+        };
+        Some(match self.tool {
+            Tool::Line => line,
+            Tool::Polygon => Obstacle::polygon((0..self.sides).map(corner).collect::<Vec<_>>()),
+            Tool::Circle => Obstacle { hollow: self.is_hollow, ..round },
+            Tool::Arc => {
+                // Its ends must meet the corners that they were snapped to, so nothing is rounded.
+                let (radius, half) = (0.5 * length / libm::sin(0.5 * self.sweep), 0.5 * self.sweep);
+                let inwards =
+                    if self.sweep == TAU / 2.0 { 0.0 } else { radius * libm::cos(half) / length };
+                let centre = from + 0.5 * spoke + UP.cross(&spoke) * inwards;
+                Obstacle::arc(
+                    planar(centre),
+                    radius,
+                    [angle - FRAC_PI_2 - half, angle - FRAC_PI_2 + half],
+                )
             }
-            Tool::Circle => Some(Obstacle::circle(planar(from), spoke.norm())),
-            _ => None,
-        }
+            Tool::Mover => {
+                let turned = |own: Vec3| {
+                    ((spoke * own.x + UP.cross(&spoke) * own.y) / length)
+                        .map(|part| rounded(part, 1e-9 * own.amax()))
+                };
+                line.moving(WallMotion {
+                    velocity: turned(self.motion.velocity),
+                    amplitude: turned(self.motion.amplitude),
+                    ..self.motion
+                })
+            }
+            _ => return None,
+        })
     }
 
     fn shape(&self, from: Vec3, to: Vec3) -> Shape {
-        if self.round {
+        if self.is_round && self.tool == Tool::Zone {
             Shape::Circle { center: planar(from), radius: (to - from).norm() }
         } else {
             Shape::Rect { low: planar(from.inf(&to)), high: planar(from.sup(&to)) }
         }
     }
+
+    /// The edit that adds a gas, within a rectangle or else all over the table.
+    pub fn gas(&self, snap: &Snapshot, within: Option<[Vec3; 2]>) -> Edit {
+        let (Ball { radius, mass, color, .. }, axes) =
+            (self.ball.clone(), snap.world.space().axes());
+        let corner = |at: Vec3, z: f64| [at.x, at.y, z][..axes].to_vec();
+        let depth = snap.world.table().depth();
+        let [bottom, top] =
+            depth.map_or([snap.scene.low[2], snap.scene.high[2]], |depth| [0.0, depth]);
+        let corners = within.map(|[a, b]| [corner(a.inf(&b), bottom), corner(a.sup(&b), top)]);
+        let gas =
+            NewGas { count: self.count, radius, mass, rms_speed: self.rms_speed, color, corners };
+        Edit::design("Add a gas", move |design| design.with_gas(&gas))
+    }
+
+    pub fn rack(&self, apex: Option<[f64; 2]>) -> Edit {
+        let game = self.game;
+        Edit::design(format!("Rack {game}"), move |design| design.with_rack(game, apex))
+    }
 }
 
 impl App {
     pub(super) fn draw(&mut self, pointer: Option<Pointer>, pen: &Pen, snap: &Snapshot) {
-        let (draw, stroke) = (&mut self.tools.draw, Stroke::new(2.0, theme::ACCENT));
-        let height =
-            if matches!(draw.tool, Tool::Ball | Tool::Bond) { draw.ball.radius } else { 0.0 };
-        let here = pointer.and_then(|pointer| pen.lens.ground(pointer.spot, height));
+        self.mark_design(pen, snap);
+        let (draw, grid, stroke) =
+            (&mut self.tools.draw, &self.tools.grid, Stroke::new(2.0, theme::ACCENT));
+        let is_raised = draw.tool == Tool::Ball
+            || (draw.tool == Tool::Circle && snap.world.space().is_volume());
+        let height = if is_raised { draw.height_in(snap) } else { 0.0 };
+        let point = |spot: Pos2| {
+            let at = pen.lens.ground(spot, height)?;
+            Some(if is_raised {
+                grid.nearest(&pen.lens, at)
+            } else {
+                grid.or_corner(snap, &pen.lens, at)
+            })
+        };
+        let here = pointer.and_then(|pointer| point(pointer.spot));
         pen.line(
             draw.corners
                 .iter()
@@ -124,66 +220,78 @@ impl App {
             return;
         };
         self.ctx.set_cursor_icon(CursorIcon::Crosshair);
-        if draw.tool == Tool::Outline {
-            return self.add_corner(pointer, pen, to);
-        }
-        draw.from = pointer.began.and_then(|spot| pen.lens.ground(spot, height)).or(draw.from);
+        let text = format!("{}, {}", look::figure(to.x, 4), look::figure(to.y, 4));
+        pen.words(pointer.spot + eframe::egui::vec2(48.0, 32.0), &text, theme::WEAK);
+        let began = |spot| {
+            if draw.tool == Tool::Bond { pen.lens.ground(spot, height) } else { point(spot) }
+        };
+        draw.from =
+            pointer.began.filter(|_| draw.tool != Tool::Outline).and_then(began).or(draw.from);
         let from = draw.from.unwrap_or(to);
         let done = pointer.released && draw.from.take().is_some();
-        if draw.tool == Tool::Ball {
-            pen.ring(from, draw.ball.radius, 0.0, theme::ACCENT.gamma_multiply(0.3), stroke);
-            pen.arrow(from, to - from, Stroke::new(2.0, Color32::WHITE));
-            if done || pointer.clicked {
-                self.add_ball(snap, from, (to - from) / arrow_time(snap));
+        let edit = match draw.tool {
+            Tool::Outline => return self.add_corner(pointer, pen, to),
+            Tool::Rack => pointer.clicked.then(|| draw.rack(Some(planar(to)))),
+            Tool::Ball => {
+                pen.ring(from, draw.ball.radius, 0.0, theme::ACCENT.gamma_multiply(0.3), stroke);
+                pen.arrow(from, to - from, Stroke::new(2.0, Color32::WHITE));
+                let velocity =
+                    ((to - from) / arrow_time(snap)).map(|own| rounded(own, 1e-9 * own.abs()));
+                (done || pointer.clicked).then(|| {
+                    add_ball(snap, &draw.ball, Motion { position: from, velocity, spin: ZERO })
+                })
             }
-        } else if from == to {
-            if pointer.clicked {
-                self.say("Hold the button down and drag.", false);
+            _ if from == to => {
+                if pointer.clicked {
+                    self.say("Hold the button down and drag.", false);
+                }
+                None
             }
-        } else if let Some(obstacle) = draw.obstacle(from, to) {
-            overlays::obstacle(pen, &obstacle, theme::ACCENT);
-            let label = format!("Draw a {}", draw.tool.name().to_lowercase());
-            if done {
-                self.edit(Edit::obstacles(label, |list| list.push(obstacle)));
+            Tool::Bond => {
+                pen.line([from, to], stroke);
+                return pen
+                    .lens
+                    .spot(from)
+                    .filter(|_| done)
+                    .into_iter()
+                    .for_each(|spot| self.add_bond(pen, snap, [spot, pointer.spot]));
             }
-        } else if draw.tool == Tool::Zone {
-            let zone = Zone::new(draw.shape(from, to), draw.effect);
-            pen.outline(&outline::zone(&zone.shape), true, stroke);
-            if done {
-                self.edit(Edit::sandbox("Draw a zone", move |sandbox| sandbox.zones.push(zone)));
+            Tool::Zone | Tool::Gas => {
+                let zone = Zone::new(draw.shape(from, to), draw.effect);
+                pen.outline(&outline::zone(&zone.shape), true, stroke);
+                done.then(|| match draw.tool {
+                    Tool::Gas => draw.gas(snap, Some([from, to])),
+                    _ => Edit::sandbox("Draw a zone", move |sandbox| sandbox.zones.push(zone)),
+                })
             }
-        } else {
-            pen.line([from, to], stroke);
-            if done {
-                self.add_bond(pen, snap, [from, to]);
+            tool => {
+                draw.obstacle(snap, [from, to], 1.0 / pen.lens.flat_scale()).and_then(|obstacle| {
+                    overlays::outline_of(pen, &obstacle, stroke);
+                    pen.ring(
+                        from,
+                        if obstacle.points.is_empty() { obstacle.radius } else { 0.0 },
+                        0.0,
+                        Color32::TRANSPARENT,
+                        stroke,
+                    );
+                    done.then(|| {
+                        Edit::obstacles(format!("Draw: {}", tool.name().to_lowercase()), |list| {
+                            list.push(obstacle)
+                        })
+                    })
+                })
             }
-        }
-    }
-
-    fn add_ball(&mut self, snap: &Snapshot, position: Vec3, velocity: Vec3) {
-        let first =
-            if snap.bodies.len() > crate::render::look::FEW { snap.bodies.len() } else { 1 };
-        let id = (first..)
-            .map(|number| number.to_string())
-            .find(|id| !snap.names.contains(id))
-            .unwrap_or_default();
-        let ball = Ball {
-            id: id.into(),
-            physics: Arc::new(snap.physics.clone()),
-            ..self.tools.draw.ball.clone()
         };
-        let (label, motion) =
-            (format!("Add ball {}", ball.id), Motion { position, velocity, spin: ZERO });
-        self.edit(Edit::commands(label, [Command::Add { ball, motion }]));
+        edit.into_iter().for_each(|edit| self.edit(edit));
     }
 
-    fn add_bond(&mut self, pen: &Pen, snap: &Snapshot, ends: [Vec3; 2]) {
-        let [a, b] = ends.map(|end| ball_at(snap, &pen.lens, pen.lens.spot(end)?));
+    fn add_bond(&mut self, pen: &Pen, snap: &Snapshot, ends: [Pos2; 2]) {
+        let [a, b] = ends.map(|end| ball_at(snap.subjects(), &pen.lens, end));
         let Some((a, b)) = a.zip(b).filter(|(a, b)| a.index != b.index) else {
             return self.say("Drag from one ball to another.", true);
         };
-        let rest_length =
-            crate::math::flat(snap.world.space().separation(a.position, b.position)).norm();
+        let apart = snap.world.space().separation(a.position, b.position);
+        let rest_length = if snap.world.space().is_volume() { apart } else { flat(apart) }.norm();
         let (bond, ids) = (self.tools.draw.bond, [a, b].map(|body| snap.name_of(body).to_owned()));
         self.edit(Edit::world(format!("Bond {} to {}", ids[0], ids[1]), move |world| {
             if let [Some(a), Some(b)] = ids.map(|id| index_of(world, &id)) {
@@ -216,90 +324,15 @@ impl App {
         let points = std::mem::take(&mut self.tools.draw.corners);
         if points.len() > 1 {
             let obstacle = Obstacle { closed, ..Obstacle::chain(points) };
-            self.edit(Edit::obstacles("Draw an outline", |list| list.push(obstacle)));
+            self.edit(Edit::obstacles("Draw: outline", |list| list.push(obstacle)));
         }
     }
+}
 
-    pub fn draw_panel(&mut self, ui: &mut Ui, snap: &Snapshot) {
-        let draw = &mut self.tools.draw;
-        section(ui, "Add");
-        for pair in Tool::ALL.chunks(2) {
-            if let Some(tool) = segments(ui, ui.available_width(), draw.tool, pair, Tool::name) {
-                draw.cancel();
-                draw.tool = tool;
-            }
-        }
-        hint(
-            ui,
-            match draw.tool {
-                Tool::Ball => "Click to place a ball, or drag to give it a velocity.",
-                Tool::Line => "Drag from one end of the wall to the other.",
-                Tool::Polygon => "Drag from the centre of a regular polygon to a corner.",
-                Tool::Outline => {
-                    "Click each corner. Click the first again to close the shape, or press Enter to leave it open."
-                }
-                Tool::Circle => "Drag from the centre to the rim.",
-                Tool::Zone => "Drag out a region that acts on the balls within it.",
-                Tool::Bond => {
-                    "Drag from one ball to another. The spring is at rest at that length."
-                }
-                Tool::Field => {
-                    "Give the two components as formulas of x, y, t and the ball's own numbers."
-                }
-            },
-        );
-        ui.add_space(4.0);
-        table(ui, "tool", |ui| match draw.tool {
-            Tool::Ball => {
-                number(ui, "radius", &mut draw.ball.radius, POSITIVE, "m");
-                number(ui, "mass", &mut draw.ball.mass, POSITIVE, "kg");
-                number(ui, "charge", &mut draw.ball.charge, ANY, "C");
-                color(ui, &mut draw.ball.color);
-                forms::flag(ui, "pinned", &mut draw.ball.pinned);
-            }
-            Tool::Polygon => {
-                let sides = DragValue::new(&mut draw.sides).range(3..=10_000).speed(0.1);
-                row(ui, "sides", |ui| ui.add(sides));
-            }
-            Tool::Zone => {
-                let shapes = [("rectangle", false), ("circle", true)];
-                draw.round = choice(ui, "shape", shapes[usize::from(draw.round)].0, shapes)
-                    .unwrap_or(draw.round);
-                forms::effect(ui, snap, &mut draw.effect);
-            }
-            Tool::Bond => _ = forms::bond(ui, &mut draw.bond),
-            Tool::Field => {
-                let kinds = Acts::ALL.iter().map(|&acts| (acts.name(), acts));
-                draw.acts = choice(ui, "acts as", draw.acts.name(), kinds).unwrap_or(draw.acts);
-                for (name, text) in ["along x", "along y"].into_iter().zip(&mut draw.formulas) {
-                    let field = TextEdit::singleline(text).code_editor().lock_focus(false);
-                    row(ui, name, |ui| ui.add_sized([128.0, 20.0], field));
-                }
-            }
-            Tool::Line | Tool::Outline | Tool::Circle => {}
-        });
-        if draw.tool == Tool::Field {
-            self.formula_fields(ui, snap);
-        }
-    }
-
-    fn formula_fields(&mut self, ui: &mut Ui, snap: &Snapshot) {
-        let Draw { formulas: [x, y], acts, .. } = &self.tools.draw;
-        match FormulaField::new(*acts, x, y) {
-            Ok(field) if ui.add(Button::new("Add the field").fill(theme::SELECTED)).clicked() => {
-                self.edit(Edit::sandbox("Add a field", |sandbox| sandbox.formulas.push(field)));
-            }
-            Ok(_) => {}
-            Err(error) => _ = ui.colored_label(theme::RED, error.to_string()),
-        }
-        for (index, field) in snap.world.sandbox.formulas.iter().enumerate() {
-            section(ui, &format!("Field {}: {}", index + 1, field.acts.name()));
-            ui.add(Label::new(format!("({}, {})", field.x.text(), field.y.text())).wrap());
-            if ui.button("Remove").clicked() {
-                self.edit(Edit::sandbox("Remove a field", move |sandbox| {
-                    super::edit::remove(&mut sandbox.formulas, index)
-                }));
-            }
-        }
-    }
+fn add_ball(snap: &Snapshot, like: &Ball, motion: Motion) -> Edit {
+    let id = new_ids(snap).next().unwrap_or_default();
+    let physics =
+        if snap.edits_start { snap.world.physics.clone() } else { Arc::new(snap.physics.clone()) };
+    let ball = Ball { id: id.as_str().into(), physics, ..like.clone() };
+    Edit::commands(format!("Add ball {id}"), [Command::Add { ball, motion }])
 }

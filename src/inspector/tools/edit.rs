@@ -1,56 +1,45 @@
-//! Edit mode: picking things, dragging them and deleting them.
+//! Edit mode: picking things, and dragging them.
 
-use eframe::egui::{Color32, CursorIcon, Pos2, Stroke};
+use eframe::egui::{Color32, CursorIcon, Pos2, Rect, Stroke, StrokeKind};
 
+use super::selection::{Selection, Shift, anchors, bond_ids};
 use super::{Pointer, REACH, ball_at};
-use crate::inspector::app::{App, Mode};
+use crate::inspector::app::App;
 use crate::inspector::scene::camera::Lens;
 use crate::inspector::scene::overlays::{self, arrow_time, double};
 use crate::inspector::scene::pen::Pen;
-use crate::inspector::session::edit::{Edit, index_of};
-use crate::inspector::session::snapshot::Snapshot;
+use crate::inspector::session::edit::Edit;
+use crate::inspector::session::snapshot::{Body, Snapshot};
 use crate::inspector::theme;
 use crate::math::{Vec3, flat, level, planar};
-use crate::model::{Bond, Command, Form, Obstacle, Shape, Solid, World};
+use crate::model::{Bond, Command, Motion, Obstacle, Shape, Solid, Zone};
 use crate::render::outline;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Target {
-    Obstacle(usize),
-    Zone(usize),
-    /// By its balls' ids, as bonds that snap change the others' places.
-    Bond([String; 2]),
-}
 
 /// What the pointer can take hold of.
 #[derive(Clone, Debug)]
 enum Part {
-    Ball(usize),
-    /// The tip of a ball's arrow.
-    Velocity(usize),
-    /// One handle of the target, or all of it.
-    Of(Target, Option<usize>),
+    /// All of one thing, with the point of it that snaps to the grid.
+    Whole(Selection, Vec3),
+    /// The tip of the selected ball's arrow.
+    Velocity(Body),
+    /// An obstacle's, by their places.
+    Vertex(usize, usize),
+    /// A zone's.
+    Corner(usize, usize),
 }
 
 pub struct Grip {
-    part: Part,
-    from: Vec3,
+    /// With none, the drag selects all within a rectangle.
+    part: Option<Part>,
+    from: Pos2,
 }
 
-pub fn remove<T>(list: &mut Vec<T>, index: usize) {
-    if index < list.len() {
-        list.remove(index);
-    }
+fn obstacle(index: usize) -> Selection {
+    Selection { obstacles: [index].into(), ..Selection::default() }
 }
 
-/// Whether a bond joins the balls with these ids.
-pub fn joins(world: &World, ids: &[String; 2]) -> impl Fn(&Bond) -> bool + use<> {
-    let balls = ids.each_ref().map(|id| index_of(world, id));
-    move |bond| bond.balls.map(|ball| Some(ball as usize)) == balls
-}
-
-pub fn bond_ids(snap: &Snapshot, bond: &Bond) -> [String; 2] {
-    bond.balls.map(|ball| snap.names.of(ball as usize).into())
+fn zone(index: usize) -> Selection {
+    Selection { zones: [index].into(), ..Selection::default() }
 }
 
 fn zone_handles(shape: &Shape) -> Vec<[f64; 2]> {
@@ -61,41 +50,15 @@ fn zone_handles(shape: &Shape) -> Vec<[f64; 2]> {
     }
 }
 
-fn moved_zone(shape: Shape, handle: Option<usize>, by: Vec3) -> Shape {
-    let shifted = |point| planar(level(point) + by);
-    match (shape, handle) {
-        (Shape::Rect { low, high }, None) => Shape::Rect { low: shifted(low), high: shifted(high) },
-        (Shape::Box { low, high }, _) => {
-            Shape::Box { low: (by + Vec3::from(low)).into(), high: (by + Vec3::from(high)).into() }
-        }
-        (Shape::Sphere { center, radius }, _) => {
-            Shape::Sphere { center: (by + Vec3::from(center)).into(), radius }
-        }
-        (Shape::Circle { center, radius }, None) => {
-            Shape::Circle { center: shifted(center), radius }
-        }
-        (Shape::Circle { center, radius }, Some(_)) => {
-            Shape::Circle { center, radius: (radius + by.x).abs() }
-        }
-        (Shape::Rect { .. }, Some(corner)) => {
-            let corners = zone_handles(&shape);
-            let (moved, fixed) = (level(corners[corner]) + by, level(corners[(corner + 2) % 4]));
-            Shape::Rect { low: planar(moved.inf(&fixed)), high: planar(moved.sup(&fixed)) }
+/// With the handle at this place moved `to` a point.
+fn resized(shape: Shape, handle: usize, to: Vec3) -> Shape {
+    match shape {
+        Shape::Circle { center, .. } => Shape::Circle { center, radius: (to.x - center[0]).abs() },
+        _ => {
+            let fixed = level(zone_handles(&shape)[(handle + 2) % 4]);
+            Shape::Rect { low: planar(to.inf(&fixed)), high: planar(to.sup(&fixed)) }
         }
     }
-}
-
-fn moved_obstacle(obstacle: &Obstacle, vertex: Option<usize>, by: Vec3) -> Obstacle {
-    let mut moved = obstacle.clone();
-    let points =
-        moved.points.iter_mut().enumerate().filter(|(k, _)| vertex.is_none_or(|v| v == *k));
-    points.for_each(|(_, point)| *point = planar(level(*point) + by));
-    if let Form::Sphere(center) | Form::Cylinder { center, .. } | Form::Plane { center, .. } =
-        &mut moved.form
-    {
-        *center += by;
-    }
-    moved
 }
 
 /// By the number of edges that a ray from the point crosses.
@@ -107,59 +70,88 @@ fn encloses(obstacle: &Obstacle, point: Vec3) -> bool {
     obstacle.closed && obstacle.ends().filter(crosses).count() % 2 == 1
 }
 
-/// The tip of the selected ball's arrow. That of a resting ball waits beside it.
-fn arrow_tip(snap: &Snapshot, lens: &Lens, ball: usize) -> Option<Vec3> {
-    let body = snap.body(ball).filter(|body| body.in_play)?;
+/// The tip of a ball's arrow. That of a resting ball waits beside it.
+fn arrow_tip(snap: &Snapshot, lens: &Lens, body: &Body) -> Vec3 {
     let arrow = flat(double(body.velocity)) * arrow_time(snap);
     let clear = body.radius + f64::from(14.0 / lens.size(body.position, 1.0));
-    let direction = arrow.try_normalize(0.0).unwrap_or(lens.axes[0]);
-    Some(body.position + direction * arrow.norm().max(clear))
+    body.position + arrow.try_normalize(0.0).unwrap_or(lens.axes[0]) * arrow.norm().max(clear)
 }
 
 impl App {
+    /// The selected ball, if it is all that is selected.
+    fn lone_ball<'a>(&'a self, snap: &'a Snapshot) -> Option<&'a Body> {
+        self.tools.selection.bodies(snap).next().filter(|_| self.tools.selection.len() == 1)
+    }
+
     /// Small things win over large ones.
     fn part_at(&self, snap: &Snapshot, lens: &Lens, spot: Pos2) -> Option<Part> {
         let near = |point: Vec3| lens.spot(point).is_some_and(|other| other.distance(spot) < REACH);
-        let chosen = snap.chosen.as_ref().map(|chosen| chosen.index);
-        if let Some(ball) = chosen.filter(|&ball| arrow_tip(snap, lens, ball).is_some_and(near)) {
-            return Some(Part::Velocity(ball));
+        if let Some(body) = self.lone_ball(snap).filter(|body| near(arrow_tip(snap, lens, body))) {
+            return Some(Part::Velocity(*body));
         }
-        if let Some(body) = ball_at(snap, lens, spot) {
-            return Some(Part::Ball(body.index as usize));
+        // A ball on its way stands for its start.
+        let running = || {
+            snap.subjects()
+                .get(ball_at(&snap.bodies, lens, spot)?.index as usize)
+                .filter(|_| snap.starts.is_some())
+        };
+        if let Some(body) = ball_at(snap.subjects(), lens, spot).or_else(running) {
+            return Some(Part::Whole(
+                Selection { balls: [snap.name_of(body).into()].into(), ..Selection::default() },
+                body.position,
+            ));
         }
         let point = lens.ground(spot, 0.0)?;
         let reach = f64::from(REACH / lens.size(point, 1.0));
         // What was drawn last is on top.
-        let obstacles = (snap.world.obstacles().iter().enumerate().rev())
-            .map(|(index, shape)| (Target::Obstacle(index), shape));
-        let zones = (snap.world.zones().iter().enumerate().rev())
-            .map(|(index, zone)| (Target::Zone(index), &zone.shape));
-        let handle = |target: Target, points: &[[f64; 2]]| {
-            Some(Part::Of(target, Some(points.iter().position(|&point| near(level(point)))?)))
+        let obstacles = snap.world.obstacles().iter().enumerate().rev();
+        let zones = snap.world.zones().iter().map(|own| &own.shape).enumerate().rev();
+        let handle = |points: &[[f64; 2]]| points.iter().position(|&point| near(level(point)));
+        let whole = |(index, own): (usize, &Obstacle)| {
+            Part::Whole(obstacle(index), anchors(own).next().unwrap_or(point))
         };
-        let touches = |ends: [Vec3; 2]| {
-            Solid::Capsule { ends: ends.map(flat), radius: 0.0 }.distance(point).0 < reach
-        };
-
         let on_bond = |(_, ends): &&(Bond, [Vec3; 2])| {
-            touches(ends.map(|end| end + point - lens.ground(spot, end.z).unwrap_or(point)))
+            let ends =
+                ends.map(|end| flat(end + point - lens.ground(spot, end.z).unwrap_or(point)));
+            Solid::Capsule { ends, radius: 0.0 }.distance(point).0 < reach
         };
-        let vertices = obstacles.clone().map(|(it, shape)| handle(it, &shape.points));
-        let corners = zones.clone().map(|(it, shape)| handle(it, &zone_handles(shape)));
-        let bonds = snap.bonds.iter().filter(on_bond).map(|(b, _)| Target::Bond(bond_ids(snap, b)));
-        let edges = obstacles.clone().filter(|(_, s)| {
-            s.solids(snap.world.table()).iter().any(|solid| match solid {
-                Solid::Capsule { .. } => solid.distance(point).0 < reach,
-                _ => solid.distance(point).0.abs() < reach,
-            })
-        });
-        let zones = zones.filter(|(_, shape)| shape.beyond(point) < reach).map(|(it, _)| it);
-        let insides = obstacles.filter(|(_, shape)| encloses(shape, point)).map(|(it, _)| it);
-        let wholes = bonds.chain(edges.map(|(it, _)| it)).chain(zones).chain(insides);
-        vertices.chain(corners).flatten().chain(wholes.map(|it| Part::Of(it, None))).next()
+        let on_edge = |(_, own): &(usize, &Obstacle)| {
+            let gap = |solid: &Solid| {
+                if let Solid::Capsule { .. } = solid {
+                    solid.distance(point).0
+                } else {
+                    solid.distance(point).0.abs()
+                }
+            };
+            anchors(own).any(near)
+                || (anchors(own).next().is_some()
+                    && own.solids(snap.world.table()).iter().any(|solid| gap(solid) < reach))
+        };
+        let bond = |(own, _): &(Bond, _)| {
+            Part::Whole(
+                Selection { bonds: [bond_ids(&snap.world, own)].into(), ..Selection::default() },
+                point,
+            )
+        };
+        let vertices = obstacles
+            .clone()
+            .filter_map(|(index, own)| Some(Part::Vertex(index, handle(&own.points)?)));
+        let corners = zones
+            .clone()
+            .filter_map(|(index, own)| Some(Part::Corner(index, handle(&zone_handles(own))?)));
+        let regions = zones
+            .filter(|(_, own)| own.beyond(point) < reach)
+            .map(|(index, own)| Part::Whole(zone(index), level(own.bounds().low)));
+        (vertices.chain(corners))
+            .chain(snap.bonds.iter().filter(on_bond).map(bond))
+            .chain(obstacles.clone().filter(on_edge).map(whole))
+            .chain(regions)
+            .chain(obstacles.filter(|(_, own)| encloses(own, point)).map(whole))
+            .next()
     }
 
     pub(super) fn drag(&mut self, pointer: Option<Pointer>, pen: &Pen, snap: &Snapshot) {
+        self.mark_design(pen, snap);
         self.mark_handles(pen, snap);
         let Some(pointer) = pointer else {
             self.tools.grip = None;
@@ -170,38 +162,60 @@ impl App {
         if part.is_some() {
             self.ctx.set_cursor_icon(CursorIcon::Grab);
         }
-        if pointer.clicked || (pointer.began.is_some() && part.is_some()) {
-            let (ball, target) = match part.clone() {
-                Some(Part::Ball(ball) | Part::Velocity(ball)) => (snap.body(ball), None),
-                Some(Part::Of(target, _)) => (None, Some(target)),
-                None => (None, None),
-            };
-            self.select(snap, ball);
-            self.tools.target = target;
-            let from = pen.lens.ground(spot, ball.map_or(0.0, |body| body.position.z));
-            self.tools.grip = part
-                .clone()
-                .zip(from)
-                .filter(|_| !pointer.clicked)
-                .map(|(part, from)| Grip { part, from });
+        let picked = match &part {
+            Some(Part::Whole(own, _)) => own.clone(),
+            Some(Part::Velocity(_)) => self.tools.selection.clone(),
+            Some(Part::Vertex(index, _)) => obstacle(*index),
+            Some(Part::Corner(index, _)) => zone(*index),
+            None => Selection::default(),
+        };
+        if pointer.clicked || (pointer.began.is_some() && !self.tools.selection.holds(&picked)) {
+            self.pick(picked, pointer.shift);
         }
-        if let (true, Some(Part::Of(Target::Obstacle(index), vertex))) =
-            (pointer.double_clicked, part)
+        if let Some(Part::Vertex(index, vertex)) = part.as_ref().filter(|_| pointer.double_clicked)
         {
-            self.toggle_vertex(snap, index, vertex, pen.lens.ground(spot, 0.0));
+            self.toggle_vertex(snap, *index, Some(*vertex), None);
+        } else if let Some(Part::Whole(own, _)) = part.as_ref().filter(|_| pointer.double_clicked) {
+            let at = self.tools.grid.point(&pen.lens, spot, 0.0);
+            own.obstacles.iter().for_each(|&index| self.toggle_vertex(snap, index, None, at));
+        }
+        // In perspective, a plain drag on the background turns the view.
+        if pointer.began.is_some() && (part.is_some() || pen.lens.flat || pointer.shift) {
+            self.tools.grip = Some(Grip { part, from: spot });
         }
         let Some(Grip { part, from }) = &self.tools.grip else { return };
-        let edit = pen
-            .lens
-            .ground(pointer.spot, from.z)
-            .and_then(|to| moved(pen, snap, part, to, to - from));
-        if pointer.released {
-            self.tools.grip = None;
-            edit.into_iter().for_each(|edit| self.edit(edit));
+        let area = Rect::from_two_pos(*from, pointer.spot);
+        let edit =
+            part.as_ref().and_then(|part| self.moved(pen, snap, part, [*from, pointer.spot]));
+        if part.is_none() {
+            pen.painter.rect(
+                area,
+                0.0,
+                theme::ACCENT.gamma_multiply(0.1),
+                (1.0, theme::ACCENT),
+                StrokeKind::Inside,
+            );
+        }
+        match self.tools.grip.take_if(|_| pointer.released) {
+            Some(Grip { part: None, .. }) => {
+                let within = Selection::of_all(snap, |at| {
+                    pen.lens.spot(at).is_some_and(|spot| area.contains(spot))
+                });
+                self.pick(within, pointer.shift && pen.lens.flat);
+            }
+            Some(_) => edit.into_iter().for_each(|edit| self.edit(edit)),
+            None => {}
         }
     }
 
-    /// Removes a vertex, or adds one to the nearest edge.
+    fn pick(&mut self, mut picked: Selection, keeps_others: bool) {
+        if keeps_others {
+            picked.toggle(&self.tools.selection);
+        }
+        self.set_selection(picked);
+    }
+
+    /// Removes a vertex, or else adds one `at` a point of the nearest edge.
     fn toggle_vertex(
         &mut self,
         snap: &Snapshot,
@@ -209,12 +223,12 @@ impl App {
         vertex: Option<usize>,
         at: Option<Vec3>,
     ) {
-        let (mut shape, Some(at)) = (snap.world.obstacles()[index].clone(), at) else { return };
-        let miss = |ends| Solid::Capsule { ends, radius: 0.0 }.distance(at).0;
+        let mut shape = snap.world.obstacles()[index].clone();
+        let miss = |ends| Solid::Capsule { ends, radius: 0.0 }.distance(at.unwrap_or_default()).0;
         let nearest = shape.ends().map(miss).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
-        match (vertex, nearest) {
+        match (vertex, nearest.zip(at)) {
             (Some(vertex), _) if shape.points.len() > 2 => _ = shape.points.remove(vertex),
-            (None, Some((edge, _))) if shape.points.len() > 1 => {
+            (None, Some(((edge, _), at))) if shape.points.len() > 1 => {
                 shape.points.insert(edge + 1, planar(at))
             }
             _ => return,
@@ -228,65 +242,98 @@ impl App {
     }
 
     fn mark_handles(&self, pen: &Pen, snap: &Snapshot) {
-        /// With more vertices than this, only the selected obstacle shows its own.
+        /// With more vertices than this, only the selected obstacles show their own.
         const MOST: usize = 2000;
-        let (world, stroke) = (&snap.world, Stroke::new(2.5, theme::ACCENT));
-        let is = |target: Target| self.tools.target == Some(target);
+        let (world, chosen) = (&snap.world, &self.tools.selection);
         let color = |on| if on { theme::ACCENT } else { theme::TEXT };
+        self.outline_selection(pen, snap, Shift::by(Vec3::zeros()));
         for (index, shape) in world.obstacles().iter().enumerate() {
-            let on = is(Target::Obstacle(index));
-            if on {
-                pen.outline(&shape.points, shape.closed, stroke);
-            }
-            let shown = shape.points.iter().filter(|_| on || world.obstacles.edges.len() < MOST);
-            shown.for_each(|&point| pen.handle(level(point), color(on)));
+            let on = chosen.obstacles.contains(&index);
+            anchors(shape)
+                .filter(|_| on || world.obstacles.edges.len() < MOST)
+                .for_each(|at| pen.handle(at, color(on)));
         }
-        for (index, zone) in world.sandbox.zones.iter().enumerate() {
-            let on = is(Target::Zone(index));
-            if on {
-                pen.outline(&outline::zone(&zone.shape), true, stroke);
-            }
-            zone_handles(&zone.shape)
+        for (index, own) in world.zones().iter().enumerate() {
+            zone_handles(&own.shape)
                 .into_iter()
-                .for_each(|point| pen.handle(level(point), color(on)));
+                .for_each(|at| pen.handle(level(at), color(chosen.zones.contains(&index))));
         }
-        if matches!(self.tools.target, Some(Target::Bond(_))) {
-            let ours = snap.bonds.iter().filter(|(bond, _)| is(Target::Bond(bond_ids(snap, bond))));
-            ours.for_each(|(_, ends)| pen.line(*ends, stroke));
-        }
-        if let Some(body) = snap.selected()
-            && let Some(tip) = arrow_tip(snap, &pen.lens, body.index as usize)
-        {
+        let bonds = snap.bonds.iter().filter(|(own, _)| {
+            !chosen.bonds.is_empty() && chosen.bonds.contains(&bond_ids(world, own))
+        });
+        bonds.for_each(|(_, ends)| pen.line(*ends, Stroke::new(2.5, theme::ACCENT)));
+        if let Some(body) = self.lone_ball(snap) {
             pen.arrow(
                 body.position,
                 flat(double(body.velocity)) * arrow_time(snap),
                 Stroke::new(2.0, Color32::WHITE),
             );
-            pen.handle(tip, theme::AMBER);
+            pen.handle(arrow_tip(snap, &pen.lens, body), theme::AMBER);
         }
     }
 
-    pub fn delete_selection(&mut self) {
-        if self.mode != Mode::Edit {
-            return self.say("Switch to Edit mode to delete things.", false);
+    /// Where the selection would be after a `shift`.
+    fn outline_selection(&self, pen: &Pen, snap: &Snapshot, shift: Shift) {
+        const MOST: usize = 3000;
+        let (chosen, stroke) = (&self.tools.selection, Stroke::new(2.0, theme::ACCENT));
+        for body in chosen.bodies(snap).take(MOST) {
+            pen.ring(shift.point(body.position), body.radius, 1.5, Color32::TRANSPARENT, stroke);
         }
-        let edit = match (self.tools.target.take(), self.wants.ball.take()) {
-            (Some(Target::Obstacle(index)), _) => {
-                Edit::obstacles("Delete an obstacle", move |list| remove(list, index))
+        for own in chosen.obstacles.iter().filter_map(|&index| snap.world.obstacles().get(index)) {
+            overlays::outline_of(pen, &shift.obstacle(own), stroke);
+        }
+        for own in chosen.zones.iter().filter_map(|&index| snap.world.zones().get(index)) {
+            pen.outline(&outline::zone(&shift.zone(*own).shape), true, stroke);
+        }
+    }
+
+    /// Shows a part dragged between two spots, and gives the edit that would put it there.
+    fn moved(
+        &self,
+        pen: &Pen,
+        snap: &Snapshot,
+        part: &Part,
+        [from, to]: [Pos2; 2],
+    ) -> Option<Edit> {
+        let (lens, grid, stroke) = (&pen.lens, &self.tools.grid, Stroke::new(2.0, theme::ACCENT));
+        let handle = || lens.ground(to, 0.0).map(|at| grid.or_corner(snap, lens, at));
+        match part {
+            Part::Whole(_, anchor) => {
+                let by = lens.ground(to, anchor.z)? - lens.ground(from, anchor.z)?;
+                let by = if grid.is_on {
+                    grid.nearest(lens, anchor + by) - anchor
+                } else {
+                    grid.nearest(lens, by)
+                };
+                let shift = Shift::by(flat(by));
+                self.outline_selection(pen, snap, shift);
+                match self.lone_ball(snap) {
+                    Some(body) => move_ball(snap, shift.point(body.position)),
+                    None => Some(self.tools.selection.shifted("Move the selection", shift)),
+                }
             }
-            (Some(Target::Zone(index)), _) => {
-                Edit::sandbox("Delete a zone", move |sandbox| remove(&mut sandbox.zones, index))
+            Part::Velocity(body) => {
+                // Dropped on the ball, the arrow stops it.
+                let arrow =
+                    grid.nearest(lens, flat(lens.ground(to, body.position.z)? - body.position));
+                let arrow = if arrow.norm() > body.radius { arrow } else { Vec3::zeros() };
+                pen.arrow(body.position, arrow, stroke);
+                let (_, now) = snap.chosen.as_ref()?.subject.as_ref()?;
+                set_velocity(snap, arrow / arrow_time(snap) + Vec3::z() * now.velocity.z, now.spin)
             }
-            (Some(Target::Bond(ids)), _) => Edit::world("Delete a bond", move |world| {
-                let ours = joins(world, &ids);
-                std::sync::Arc::make_mut(&mut world.sandbox).bonds.retain(|bond| !ours(bond));
-            }),
-            (None, Some(ball)) => {
-                Edit::commands(format!("Delete ball {ball}"), [Command::Remove { ball }])
+            &Part::Vertex(index, vertex) => {
+                let mut shape = snap.world.obstacles().get(index)?.clone();
+                *shape.points.get_mut(vertex)? = planar(handle()?);
+                overlays::outline_of(pen, &shape, stroke);
+                Some(replace_obstacle("Move a vertex", index, shape))
             }
-            (None, None) => return,
-        };
-        self.edit(edit);
+            &Part::Corner(index, corner) => {
+                let mut own = *snap.world.zones().get(index)?;
+                own.shape = resized(own.shape, corner, handle()?);
+                pen.outline(&outline::zone(&own.shape), true, stroke);
+                Some(replace_zone("Resize a zone", index, own))
+            }
+        }
     }
 }
 
@@ -296,7 +343,7 @@ pub fn replace_obstacle(label: &str, index: usize, new: Obstacle) -> Edit {
     })
 }
 
-pub fn replace_zone(label: &str, index: usize, new: crate::model::Zone) -> Edit {
+pub fn replace_zone(label: &str, index: usize, new: Zone) -> Edit {
     Edit::sandbox(label, move |sandbox| {
         sandbox.zones.get_mut(index).into_iter().for_each(|old| *old = new)
     })
@@ -304,18 +351,18 @@ pub fn replace_zone(label: &str, index: usize, new: crate::model::Zone) -> Edit 
 
 /// Puts the selected ball somewhere else, still moving as it was.
 pub fn move_ball(snap: &Snapshot, position: Vec3) -> Option<Edit> {
-    let chosen = snap.chosen.as_ref()?;
-    let (id, now) = (chosen.ball.id.to_string(), chosen.segment.at(snap.time));
-    let label = format!("Move ball {id}");
-    if snap.time == 0.0 {
+    let (ball, now) = snap.chosen.as_ref()?.subject.as_ref()?;
+    let (id, label) = (ball.id.to_string(), format!("Move ball {}", ball.id));
+    if snap.edits_start {
         // Its opening shot stays as it is.
         return Some(Edit::ball(label, id, move |_, start| start.position = position));
     }
-    let moving = now != crate::model::Motion::at_rest(now.position);
     let again = Command::SetVelocity { ball: id.clone(), velocity: now.velocity, spin: now.spin };
-    let commands: Vec<_> =
-        [Command::Move { ball: id, position }].into_iter().chain(moving.then_some(again)).collect();
-    Some(Edit::commands(label, commands))
+    let again = (*now != Motion::at_rest(now.position)).then_some(again);
+    Some(Edit::commands(
+        label,
+        Vec::from_iter([Command::Move { ball: id, position }].into_iter().chain(again)),
+    ))
 }
 
 pub fn set_velocity(snap: &Snapshot, velocity: Vec3, spin: Vec3) -> Option<Edit> {
@@ -324,52 +371,4 @@ pub fn set_velocity(snap: &Snapshot, velocity: Vec3, spin: Vec3) -> Option<Edit>
         format!("Set the motion of {ball}"),
         [Command::SetVelocity { ball, velocity, spin }],
     ))
-}
-
-/// Shows a part dragged `by` so much `to` a point, and gives the edit that would put it there.
-fn moved(pen: &Pen, snap: &Snapshot, part: &Part, to: Vec3, by: Vec3) -> Option<Edit> {
-    let stroke = Stroke::new(2.0, theme::ACCENT);
-    match *part {
-        Part::Ball(ball) => {
-            let body = snap.body(ball)?;
-            pen.ring(
-                body.position + by,
-                body.radius,
-                0.0,
-                theme::rgb(body.paint.color).gamma_multiply(0.6),
-                stroke,
-            );
-            snap.chosen.as_ref().filter(|chosen| chosen.index == ball)?;
-            move_ball(snap, body.position + by)
-        }
-        Part::Velocity(ball) => {
-            let (body, now) = (snap.body(ball)?, snap.chosen.as_ref()?.segment.at(snap.time));
-            // Dropped on the ball, the arrow stops it.
-            let arrow = Some(to - body.position)
-                .filter(|arrow| arrow.norm() > body.radius)
-                .unwrap_or_default();
-            pen.arrow(body.position, arrow, stroke);
-            set_velocity(snap, arrow / arrow_time(snap), now.spin)
-        }
-        Part::Of(Target::Obstacle(index), vertex) => {
-            let shape = moved_obstacle(snap.world.obstacles().get(index)?, vertex, by);
-            overlays::obstacle(pen, &shape, theme::ACCENT.gamma_multiply(0.8));
-            Some(replace_obstacle(
-                if vertex.is_some() { "Move a vertex" } else { "Move an obstacle" },
-                index,
-                shape,
-            ))
-        }
-        Part::Of(Target::Zone(index), handle) => {
-            let mut zone = *snap.world.sandbox.zones.get(index)?;
-            zone.shape = moved_zone(zone.shape, handle, by);
-            pen.outline(&outline::zone(&zone.shape), true, stroke);
-            Some(replace_zone(
-                if handle.is_some() { "Resize a zone" } else { "Move a zone" },
-                index,
-                zone,
-            ))
-        }
-        Part::Of(Target::Bond(_), _) => None,
-    }
 }

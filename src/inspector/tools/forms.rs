@@ -1,16 +1,46 @@
-//! The numbers of zones and bonds, as rows of a table. Each form returns whether one has changed.
+//! The numbers of walls, zones and bonds, as rows of a table. Each form returns whether one has changed.
 
 use eframe::egui::Ui;
 
 use crate::inspector::session::snapshot::Snapshot;
 use crate::inspector::widgets::{ANY, NOT_NEGATIVE, POSITIVE, choice, number, row};
+use crate::math::Vec3;
 use crate::model::check::Range;
 use crate::model::key::Key;
-use crate::model::{Bond, Effect};
+use crate::model::{Bond, Effect, WallMotion};
 use crate::render::look;
 
 pub fn flag(ui: &mut Ui, name: &str, value: &mut bool) -> bool {
     row(ui, name, |ui| ui.checkbox(value, "")).changed()
+}
+
+/// Rows for the first so many `axes` of a point or a vector.
+pub fn vector(ui: &mut Ui, name: &str, value: &mut [f64], axes: usize, unit: &str) -> bool {
+    let rows = value.iter_mut().zip(["x", "y", "z"]).take(axes);
+    rows.fold(false, |changed, (own, axis)| {
+        number(ui, format!("{name} {axis}").trim(), own, ANY, unit) | changed
+    })
+}
+
+/// A row for an angle in radians, which is shown in degrees.
+pub fn angle(ui: &mut Ui, name: &str, radians: &mut f64) -> bool {
+    let mut degrees = radians.to_degrees();
+    let changed = number(ui, name, &mut degrees, -1e6..=1e6, "°");
+    *radians = if changed { degrees.to_radians() } else { *radians };
+    changed
+}
+
+/// `usual` is the frequency that a swing is given at first.
+pub fn wall_motion(ui: &mut Ui, motion: &mut WallMotion, axes: usize, usual: f64) -> bool {
+    let mut changed = vector(ui, "velocity", motion.velocity.as_mut_slice(), axes, "m/s")
+        | vector(ui, "swing", motion.amplitude.as_mut_slice(), axes, "m");
+    if motion.amplitude == Vec3::zeros() {
+        *motion = WallMotion::steady(motion.velocity);
+    } else {
+        motion.frequency = if motion.frequency > 0.0 { motion.frequency } else { usual };
+        changed |= number(ui, "frequency", &mut motion.frequency, POSITIVE, "Hz");
+    }
+    changed
 }
 
 /// A row for a number, with the name, range and unit of its key.

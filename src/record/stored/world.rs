@@ -73,6 +73,7 @@ impl World {
             sandbox: _,
             fixed_threshold: _,
             warnings: _,
+            time_unit: _,
         } = world;
         Self {
             profile: profile.name().into(),
@@ -106,6 +107,7 @@ impl World {
             field: None,
             fixed_threshold: true,
             warnings: Default::default(),
+            time_unit: Default::default(),
             profile: named(Profile::from_name, &self.profile)?,
             table: Arc::new(self.table.read()?),
             physics: Arc::new(self.physics.read()?),

@@ -47,9 +47,14 @@ pub struct Window {
 }
 
 impl Window {
-    fn border(&self) -> Vec<[f64; 2]> {
+    pub fn border(&self) -> Vec<[f64; 2]> {
         let [right, top] = self.size.map(|side| side - INSET);
         vec![[INSET, INSET], [right, INSET], [right, top], [INSET, top]]
+    }
+
+    /// Whether the first obstacle of `world` is this window's border.
+    pub fn borders(&self, world: &crate::World) -> bool {
+        world.obstacles().first().is_some_and(|first| first.closed && first.points == self.border())
     }
 }
 

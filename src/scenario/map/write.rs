@@ -43,13 +43,12 @@ impl Window {
         const GREY: [u8; 3] = [128; 3];
         // The original program reads only whole sizes.
         let size @ [width, height] = self.size.map(|side| libm::ceil(side).min(i32::MAX.into()));
-        let outline = Self { size, ..Self::default() }.border();
+
         let down = |y: f64| simplest(height - y, y, |pixels| height - pixels);
         let per_tick = |speed: f64| {
             simplest(speed / TICKS_PER_SECOND, speed, |pixels| pixels * TICKS_PER_SECOND)
         };
-        let border =
-            world.obstacles().first().is_some_and(|first| first.closed && first.points == outline);
+        let border = Self { size, ..Self::default() }.borders(world);
 
         let mut out = Writer { window: self, counts: BTreeMap::new(), text: String::new() };
         out.line("height", height);

@@ -29,8 +29,8 @@ use section::{Field, Read, Section, Source};
 pub fn scenario(root: &Node, text: &str, folder: &Path) -> Read<Scenario> {
     let files = &Default::default();
     let si = Source { text, units: System::SI, folder, files };
-    let units = Section::top(root, &si)?.table("units")?.as_ref().map_or(Ok(System::SI), units)?;
-    let source = Source { units, ..si };
+    let stated = Section::top(root, &si)?.table("units")?;
+    let source = Source { units: stated.as_ref().map_or(Ok(System::SI), units)?, ..si };
     let top = Section::top(root, &source)?;
     let head = top.read(Head::default())?;
     let mut warnings = Vec::new();
@@ -45,6 +45,7 @@ pub fn scenario(root: &Node, text: &str, folder: &Path) -> Read<Scenario> {
     let mut world = builder.resolve().or_else(migrate)?;
     warnings.extend(sandbox::frozen(&world));
     world.warnings = Remarks(warnings.into());
+    world.time_unit = Remarks(stated.as_ref().and_then(|stated| time_unit(stated, source.units)));
     Ok(Scenario {
         description: head.description.trim().into(),
         expectations: expectations::read(&top, &world, text)?,
@@ -186,6 +187,42 @@ fn units(section: &Section) -> Read<System> {
         system.set(field.dimension, size);
     }
     Ok(system)
+}
+
+/// The length and the name of the unit of time in a `[units]` table.
+fn time_unit(section: &Section, units: System) -> Option<(f64, std::sync::Arc<str>)> {
+    let (field, seconds) = (section.get("time")?, units.scale(Dimension::TIME));
+    let name = match &field.node.value {
+        Value::Text(name) if name.trim().starts_with(char::is_alphabetic) => name.trim().into(),
+        Value::Text(amount) => format!("× {}", amount.trim()),
+        number => format!("× {number} s"),
+    };
+    (seconds != 1.0).then(|| (seconds, name.into()))
+}
+
+/// What a program that changes a file must know of it.
+#[cfg(feature = "window")]
+pub struct Outline {
+    pub units: System,
+    /// For each of the world's commands, its list and its place in that.
+    pub commands: Vec<(&'static str, usize)>,
+}
+
+#[cfg(feature = "window")]
+pub fn outline(root: &Node, text: &str) -> Read<Outline> {
+    let si = Source { text, units: System::SI, folder: Path::new(""), files: &Default::default() };
+    let units = Section::top(root, &si)?.table("units")?.as_ref().map_or(Ok(System::SI), units)?;
+    let source = Source { units, ..si };
+    let (top, mut entries) = (Section::top(root, &source)?, Vec::new());
+    for list in ["strike", "command"] {
+        for (place, entry) in top.each(list).enumerate() {
+            let entry = entry?;
+            let time: f64 = entry.optional("time")?.unwrap_or(0.0);
+            entries.push((time, entry.node.at, (list, place)));
+        }
+    }
+    entries.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    Ok(Outline { units, commands: entries.into_iter().map(|entry| entry.2).collect() })
 }
 
 fn window(section: &Section) -> Read<Window> {

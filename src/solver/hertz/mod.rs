@@ -41,6 +41,19 @@ pub struct Hertz {
     /// The links that are squeezed in this step, and their kicks.
     squeezed: Vec<usize>,
     kicks: Vec<Kick>,
+    /// While this is present, the forces of the latest impact are kept in it.
+    #[cfg(feature = "window")]
+    pub trace: Option<Trace>,
+}
+
+/// The forces of a shared impact, step by step.
+#[cfg(feature = "window")]
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    /// Each contact's ball and partner.
+    pub contacts: Vec<(usize, Partner)>,
+    /// The seconds since the impact began, and each contact's normal force then, in newtons.
+    pub steps: Vec<(f64, Vec<f64>)>,
 }
 
 impl Hertz {
@@ -52,6 +65,8 @@ impl Hertz {
             links: Vec::with_capacity(3 * capacity),
             squeezed: Vec::with_capacity(3 * capacity),
             kicks: Vec::with_capacity(3 * capacity),
+            #[cfg(feature = "window")]
+            trace: None,
         }
     }
 
@@ -81,8 +96,27 @@ impl Hertz {
             };
             let drift = self.begin_squeezes(system, balls, longest, &meeting);
             step = self.advance(system, drift, negligible);
+            #[cfg(feature = "window")]
+            self.keep_forces(system, steps, drift);
         }
         false
+    }
+
+    /// Adds the step with this `number`, which has taken `drift` seconds, to any trace. Moments in which nothing is
+    /// squeezed are left out.
+    #[cfg(feature = "window")]
+    #[inline]
+    fn keep_forces(&mut self, system: &System, number: usize, drift: f64) {
+        let Some(trace) = &mut self.trace else { return };
+        if number == 0 {
+            let named = |link: &Link| (system.ball_at(link.a), system.contacts[link.row].partner);
+            trace.contacts = self.links.iter().map(named).collect();
+            trace.steps = vec![(0.0, vec![0.0; self.links.len()])];
+        }
+        let forces =
+            self.links.iter().map(|link| if link.squeeze > 0.0 { link.force } else { 0.0 });
+        let time = trace.steps.last().map_or(0.0, |(time, _)| time + drift);
+        trace.steps.push((time, forces.collect()));
     }
 
     fn prepare(&mut self, system: &System, balls: &[Ball], onset: Onset) {

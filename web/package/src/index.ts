@@ -1,0 +1,7 @@
+// The entry for browsers and workers. Importing it waits for the engine to load.
+
+import init from "./engine.js";
+
+await init();
+
+export * from "./interface.js";

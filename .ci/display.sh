@@ -1,23 +1,7 @@
 # Sourced by the scripts that drive the real window. It builds carom, starts a display of their own,
 # and gives them a folder, $work. All of it goes when they end.
 
-fail() {
-    echo "$(basename "$0"): $*" >&2
-    exit 1
-}
-
-# Installs those of these Debian packages that are missing.
-need() {
-    missing=
-    for package; do
-        dpkg -s "$package" >/dev/null 2>&1 || missing="$missing $package"
-    done
-    [ -n "$missing" ] || return 0
-    [ "$(id -u)" = 0 ] && sudo= || sudo=sudo
-    $sudo apt-get update -qq
-    # shellcheck disable=SC2086
-    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
-}
+. .ci/needs.sh
 
 # Waits up to a minute for a command to succeed. The first argument says what that means.
 await() {
@@ -79,11 +63,6 @@ settle() {
 }
 
 need xvfb xdotool x11-apps libgl1 libglx-mesa0 libgl1-mesa-dri libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
-if [ -z "${CAROM:-}" ]; then
-    # Asking for the examples too gives the dependencies the features that tests do, so nothing is built twice.
-    cargo build --quiet --locked --bins --examples
-    CAROM=$(realpath "${CARGO_TARGET_DIR:-target}/debug/carom")
-fi
 unset DISPLAY WAYLAND_DISPLAY WAYLAND_SOCKET
 export WINIT_X11_SCALE_FACTOR=1
 work=$(mktemp -d) app='' server=''

@@ -1,4 +1,4 @@
-"""Writes LICENSE-THIRD-PARTY: the licences of the crates inside the program and the wheel.
+"""Writes LICENSE-THIRD-PARTY: the licences of the crates inside each of Carom's builds.
 
 With --check it changes nothing, and fails if the file is out of date.
 """
@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any
 
 OUTPUT = Path(__file__).parent.parent / "LICENSE-THIRD-PARTY"
-PLATFORMS = ["x86_64-unknown-linux-gnu", "aarch64-apple-darwin", "x86_64-pc-windows-msvc"]
+PLATFORMS = ["x86_64-unknown-linux-gnu", "aarch64-apple-darwin", "x86_64-pc-windows-msvc", "wasm32-unknown-unknown"]
 NOTICE = re.compile(
     r"licen[cs]e|copying|copyright|notice|^OFL|^UFL|^Hack-Regular\.txt", re.IGNORECASE
 )
 APACHE = "Used under the Apache License, Version 2.0, whose text is in LICENSE-APACHE."
 PREAMBLE = """\
-Carom's program and its Python wheel contain some of the works below, among them the fonts of
+Carom's program, its site and its packages contain some of the works below, among them the fonts of
 epaint_default_fonts. Each list of works is followed by its terms.
 """
 

@@ -24,9 +24,10 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `threads` | Threads for pair forces and batches of shots |
-//! | `render` | The module `render`: PNG, SVG and GIF |
+//! | `render` | The module `render`: PNG, SVG, GIF and a player page |
 //! | `cli` (default) | Both of those, and the `carom` program |
 //! | `inspector` (default) | The program's window |
+//! | `window`, `javascript` | For wasm32, the modules of the site and of the npm package |
 
 /// The examples in the manual are tests.
 #[cfg(all(doctest, feature = "render"))]

@@ -113,6 +113,20 @@ def test_a_notebook_shows_the_picture(run, gas):
         assert shown["text/plain"].startswith("<carom.")
 
 
+def test_a_notebook_shows_a_run_as_a_player_whose_title_stays_text(run):
+    shown, _ = DisplayFormatter().format(run)
+    frame = ElementTree.fromstring(shown["text/html"])
+    assert frame.get("sandbox") == "allow-scripts"
+    assert 'type="range"' in frame.get("srcdoc")
+    assert b"<img" not in run.render(format="html", title="<img src=x>")
+
+
+def test_a_run_can_be_seen_from_the_side(run):
+    assert run.render(format="svg", view="side") != run.render(format="svg")
+    with pytest.raises(carom.Error, match="side"):
+        run.render(view="below")
+
+
 def test_a_recording_of_other_physics_shows_its_checkpoints_and_goes_on_with_a_warning(root):
     path = root / "tests/record/samples/v1-gas-checkpoints.carom"
     with pytest.warns(UserWarning, match="only its `checkpoints`"):

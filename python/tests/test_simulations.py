@@ -139,3 +139,18 @@ def test_an_endless_world_needs_an_end(gas):
     with pytest.raises(carom.EndlessError, match="until"):
         gas.run()
     assert gas.run(2).stop == "time"
+
+
+def test_a_commanded_wall_sends_a_growing_ball_off_at_twice_their_closing_speed():
+    world = carom.World(
+        profile="simple3d",
+        table={"size": [4, 4, 4]},
+        obstacle=[{"id": "piston", "side": "x_min", "motion": {}}],
+        ball=[{"position": [1, 2, 2], "radius": 0.1, "growth": 0.05}],
+    )
+    assert world.table.depth == 4
+    sim = carom.Simulation(world)
+    sim.move_wall("piston", (0.85, 0, 0))
+    sim.run(1.2)
+    assert sim.state.velocity[0] == pytest.approx([1.8, 0, 0])
+    assert sim.state.radius[0] == pytest.approx(0.16)

@@ -59,7 +59,7 @@ enum Action {
     /// Watch, step through and edit a run in a window; `carom` alone does this for a break
     #[cfg(feature = "inspector")]
     Inspect(inspect::Inspect),
-    /// Draw a run as a PNG or SVG diagram, or an animated GIF
+    /// Draw a run as a PNG or SVG diagram, an animated GIF or a player page
     Render(render::Render),
     /// Turn a map into a scenario file, or back
     Convert(convert::Convert),

@@ -11,9 +11,7 @@ use super::frame::{Entry, Frame};
 use super::recorder::Detail;
 use crate::engine::{PHYSICS_REVISION, Simulation, Stop};
 use crate::laws::Laws;
-use crate::model::{
-    Ball, Command, Drives, Error, Event, Running, Segments, State, StateView, Supply, World,
-};
+use crate::model::{Ball, Command, Drives, Error, Event, Segments, State, StateView, World};
 
 /// How a recording without events gets them.
 enum Engine {
@@ -250,7 +248,7 @@ impl Recording {
 
     /// What walls, heat and growth supplied in that event.
     #[cfg(any(feature = "cli", feature = "python", feature = "window"))]
-    pub(crate) fn supplies(&self) -> &[Supply] {
+    pub(crate) fn supplies(&self) -> &[crate::model::Supply] {
         self.last.as_ref().map_or(&[], Entry::supplies)
     }
 
@@ -261,7 +259,7 @@ impl Recording {
 
     /// The supplies that are under way.
     #[cfg(any(feature = "cli", feature = "python", feature = "window"))]
-    pub(crate) fn running(&self) -> &Running {
+    pub(crate) fn running(&self) -> &crate::model::Running {
         &self.frame.ties.running
     }
 

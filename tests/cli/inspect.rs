@@ -20,5 +20,5 @@ fn bad_input_is_refused_before_any_window_opens() {
     let folder = Folder::new();
     folder.refuses("inspect braek", "did you mean `break`");
     folder.refuses("inspect missing.carom", "missing.carom");
-    folder.refuses("inspect --size 10x10", "from 960x560");
+    folder.refuses("inspect --size 10x10", "from 390x390");
 }

@@ -84,7 +84,7 @@ fn bad_requests_are_refused_and_lose_nothing() {
     let folder = Folder::new();
     folder.write("old.png", "precious");
     folder.write("endless.toml", &CROSSING.replace("until = 2.0", ""));
-    folder.refuses("render break -o out.jpg", ".png, .svg or .gif");
+    folder.refuses("render break -o out.jpg", ".png, .svg, .gif or .html");
     folder.refuses("render break --width 9000 -o old.png", "from 64 to 8192");
     folder.refuses("render break --duration 1000 -o new.gif", "to 120 seconds");
     folder.refuses("render endless.toml -o old.png", "never comes to rest");
@@ -92,4 +92,64 @@ fn bad_requests_are_refused_and_lose_nothing() {
     folder.refuses("render break -o no/such/folder.png", "cannot write");
     assert_eq!(folder.read("old.png"), "precious");
     assert!(!folder.path("new.gif").exists());
+}
+
+/// The number in an SVG element's attribute of this `name`.
+fn attribute(element: &str, name: &str) -> f64 {
+    let after = element.split_once(&format!(" {name}=\"")).unwrap().1;
+    after.split('"').next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn until_is_the_same_as_at() {
+    let folder = Folder::new();
+    folder.write("endless.toml", &CROSSING.replace("until = 2.0", ""));
+    render(&folder, "endless.toml --until 1 -o until.svg");
+    render(&folder, "endless.toml --at 1 -o at.svg");
+    assert_eq!(folder.read("until.svg"), folder.read("at.svg"));
+}
+
+#[test]
+fn the_planets_labels_keep_apart_and_time_is_in_years() {
+    let folder = Folder::new();
+    render(&folder, "solar-system --at 1yr -o planets.svg");
+    let svg = folder.read("planets.svg");
+    assert!(svg.contains("t = 1.000 yr"));
+    let labels: Vec<_> =
+        svg.lines().filter(|line| line.contains("text-anchor=\"middle\"")).collect();
+    assert!(labels.len() >= 7, "{labels:?}");
+    // A letter is about half as wide as its font's size.
+    let half_width = |label: &str| {
+        0.22 * attribute(label, "font-size") * label.split(['>', '<']).nth(2).unwrap().len() as f64
+    };
+    for (place, a) in labels.iter().enumerate() {
+        for b in &labels[..place] {
+            let [x, y] = ["x", "y"].map(|axis| (attribute(a, axis) - attribute(b, axis)).abs());
+            assert!(
+                x > half_width(a) + half_width(b) || y > 0.8 * attribute(a, "font-size"),
+                "{a} {b}"
+            );
+        }
+    }
+}
+
+#[test]
+fn colours_that_show_a_quantity_have_a_legend() {
+    let folder = Folder::new();
+    folder.write("crossing.toml", CROSSING);
+    for (color, word) in [("speed", "m/s<"), ("state", ">moving<")] {
+        render(&folder, &format!("crossing.toml --color {color} -o out.svg"));
+        assert!(folder.read("out.svg").contains(word), "{color}");
+    }
+}
+
+#[test]
+fn from_the_side_a_jump_is_above_the_ball_that_it_clears() {
+    let folder = Folder::new();
+    render(&folder, "jump --view side --at 0.13 -o side.svg");
+    let svg = folder.read("side.svg");
+    let balls: Vec<_> =
+        svg.lines().filter(|line| line.starts_with("<circle") && !line.contains("none")).collect();
+    let rise = attribute(balls[0], "cy") - attribute(balls[1], "cy");
+    assert!(rise.abs() > 2.0 * attribute(balls[0], "r"), "{balls:?}");
 }

@@ -27,7 +27,9 @@ async function fetchModule() {
       controller.enqueue(chunk);
     },
   });
-  return new Response(response.body.pipeThrough(counter), { headers: { "Content-Type": "application/wasm" } });
+  return new Response(response.body.pipeThrough(counter), {
+    headers: { "Content-Type": "application/wasm" },
+  });
 }
 
 /** Opens the address's link, or the work that a reload interrupted. Unsaved work is asked about before it gives way. */
@@ -47,18 +49,25 @@ function listen() {
   addEventListener("hashchange", () => location.hash && openLink(location.hash.slice(1)));
   picker.addEventListener("change", async () => {
     const file = picker.files?.[0];
-    if (file && file.size > LARGEST) alert(`${file.name} passes the limit of ${LARGEST >> 20} MiB.`);
+    if (file && file.size > LARGEST)
+      alert(`${file.name} passes the limit of ${LARGEST >> 20} MiB.`);
     else if (file) openFile(file.name, new Uint8Array(await file.arrayBuffer()));
     picker.value = "";
     canvas.focus();
   });
   // The browser's own uses of these keys would save the page, open another, or bookmark it.
   canvas.addEventListener("keydown", (event) => {
-    if ((event.ctrlKey || event.metaKey) && "sodaz".includes(event.key.toLowerCase())) event.preventDefault();
+    if ((event.ctrlKey || event.metaKey) && "sodaz".includes(event.key.toLowerCase()))
+      event.preventDefault();
   });
-  canvas.addEventListener("webglcontextlost", () => fail("The browser has taken its graphics back. Reload the page; your work is kept."));
+  canvas.addEventListener("webglcontextlost", () =>
+    fail("The browser has taken its graphics back. Reload the page; your work is kept."),
+  );
   addEventListener("error", ({ error }) => {
-    if (error instanceof WebAssembly.RuntimeError) fail("Carom has stopped because of a fault of its own, or for lack of memory. Reload the page; your work is kept.");
+    if (error instanceof WebAssembly.RuntimeError)
+      fail(
+        "Carom has stopped because of a fault of its own, or for lack of memory. Reload the page; your work is kept.",
+      );
   });
 }
 
@@ -73,5 +82,7 @@ if (document.createElement("canvas").getContext("webgl2")) {
     fail(`Carom could not start: ${error instanceof Error ? error.message : error}`);
   }
 } else {
-  fail("Carom needs WebGL2, which this browser lacks or has switched off. Turn on hardware acceleration in its settings, or try another browser.");
+  fail(
+    "Carom needs WebGL2, which this browser lacks or has switched off. Turn on hardware acceleration in its settings, or try another browser.",
+  );
 }

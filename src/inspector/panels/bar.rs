@@ -210,7 +210,7 @@ impl App {
             });
         }
         let Some(slice) = slice else { return };
-        ui.spacing_mut().slider_width = ui.available_width() - 88.0;
+        ui.spacing_mut().slider_width = ui.available_width() - 104.0;
         table(ui, "slice", |ui| {
             row(ui, "place", |ui| {
                 ui.add(Slider::new(&mut slice.middle, 0.0..=1.0).show_value(false))

@@ -164,6 +164,11 @@ fn sentence(snap: &Snapshot, Detail { event, cluster, changes, touch, .. }: &Det
 /// One ball's motion before and after, side by side.
 fn change(ui: &mut Ui, snap: &Snapshot, (ball, sides): &(usize, [(MotionState, Motion); 2])) {
     let id = snap.names.of(*ball);
+    // What rounding leaves of a ball's speed as it stops on the cloth has no heading.
+    let sides = sides.map(|(state, own)| {
+        let is_noise = snap.on_cloth() && own.velocity.norm() < 1e-12;
+        (state, if is_noise { Motion { velocity: Vec3::zeros(), ..own } } else { own })
+    });
     ui.add_space(4.0);
     table(ui, &format!("change {ball}"), |ui| {
         let title: String = ball_title(id).chars().take(16).collect();

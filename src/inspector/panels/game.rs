@@ -106,7 +106,7 @@ impl App {
                 self.go(Move::Time(snap.span[1]));
             }
         });
-        ui.checkbox(&mut self.tools.cue.shows_all, "Show the whole shot while aiming");
+        ui.checkbox(&mut self.tools.cue.shows_all, "Preview the whole shot");
         hint(ui, "Click the table to aim there. Drag the cue ball when it is in hand.");
     }
 }

@@ -53,7 +53,7 @@ fn report(contest: &Contest, potted: &[String]) -> [Option<String>; 2] {
     let down: Vec<_> =
         potted.iter().filter(|id| *id != cue).filter_map(|id| id.split('-').next()).collect();
     [
-        (!down.is_empty()).then(|| format!("{who} potted: {}.", down.join(", "))),
+        (!down.is_empty()).then(|| format!("{who} potted the {}.", down.join(", the "))),
         past.foul.as_ref().map(|foul| format!("Foul: {foul}.")),
     ]
 }

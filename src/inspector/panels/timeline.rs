@@ -105,7 +105,14 @@ impl App {
             ui.input(|input| (input.smooth_scroll_delta, f64::from(input.zoom_delta())));
         let factor = pinch * libm::exp(0.006 * f64::from(scroll.y));
         if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0) {
-            self.zoom_timeline(snap, factor, axis.time(pointer.x));
+            // A pixel's error would soon be magnified until the playhead was out of sight.
+            let is_on_playhead =
+                (axis.time(pointer.x - 8.0)..axis.time(pointer.x + 8.0)).contains(&snap.time);
+            self.zoom_timeline(
+                snap,
+                factor,
+                if is_on_playhead { snap.time } else { axis.time(pointer.x) },
+            );
         } else if response.dragged_by(PointerButton::Secondary) {
             let by = f64::from(response.drag_delta().x / axis.rect.width()) * axis.length;
             self.show_times(snap, start - by, axis.length);

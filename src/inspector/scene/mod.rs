@@ -24,7 +24,12 @@ use pen::Pen;
 
 impl App {
     pub fn scene(&mut self, ui: &mut Ui, snap: &Arc<Snapshot>) {
-        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        let (whole, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
+        // Its rim is left to the handles that resize the panels.
+        let rim = ui.style().interaction.resize_grab_radius_side;
+        let response = ui
+            .interact(whole.rect.shrink(rim), whole.id.with("scene"), Sense::click_and_drag())
+            .with_new_rect(whole.rect);
         let rect = response.rect;
         if rect.size().min_elem() < 40.0 {
             return;

@@ -279,7 +279,9 @@ impl Session {
                 }
                 Some(home) => self.save(home.path, home.kind)?,
                 None => {
-                    return Err(Error::Refused("this has no file yet; choose File, Save as".into()));
+                    return Err(Error::Refused(
+                        "this has no file yet; choose File, Save as".into(),
+                    ));
                 }
             },
             Request::CancelSaving => self.task = None,

@@ -251,11 +251,12 @@ fn a_slice_hides_the_rest_and_a_crowd_has_a_sample_of_tails() {
 fn panels_fold_and_resize_and_the_scene_gets_the_room() {
     let mut window = Window::open("break");
     let before = window.app().view;
-    let edge = before.right_center() + eframe::egui::vec2(2.0, 0.0);
+    let edge = before.right_center() + eframe::egui::vec2(-1.0, 0.0);
     window.pull(edge, edge - eframe::egui::vec2(100.0, 0.0));
-    window.button(edge, false);
+    window.button(edge - eframe::egui::vec2(100.0, 0.0), false);
     window.settle();
-    assert!((before.width() - window.app().view.width() - 100.0).abs() < 3.0);
+    let after = window.app().view;
+    assert!((before.width() - after.width() - 100.0).abs() < 3.0, "{before:?} to {after:?}");
     ["Left panel", "Right panel"].into_iter().for_each(|name| window.click(name));
     assert_eq!(window.app().view.width(), 1280.0 - 2.0 * window.app().view.left());
 }

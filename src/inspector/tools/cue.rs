@@ -272,7 +272,7 @@ impl App {
             });
         });
         let cue = &mut self.tools.cue;
-        let width = ui.available_width() - 148.0;
+        let width = ui.available_width() - 158.0;
         ui.spacing_mut().slider_width = width;
         table(ui, "cue", |ui| {
             let mut degrees = cue.strike.aim.to_degrees();

@@ -5,7 +5,17 @@ import { Game } from "carom";
 
 const SEED = 7;
 const PIXELS_A_METRE = 400;
-const COLORS = ["gold", "royalblue", "red", "purple", "darkorange", "lime", "maroon", "black", "khaki"];
+const COLORS = [
+  "gold",
+  "royalblue",
+  "red",
+  "purple",
+  "darkorange",
+  "lime",
+  "maroon",
+  "black",
+  "khaki",
+];
 
 /**
  * @param {0 | 1} player
@@ -29,13 +39,18 @@ function peer(player, section, port) {
   function draw(places) {
     pen.fillStyle = "#1f7a58";
     pen.fillRect(0, 0, canvas.width, canvas.height);
-    for (const [x, y, radius] of game.table.pockets) disc(x, y, radius, "black");
+    // The holes lie beyond the cloth, so each is drawn at its mouth.
+    const { size, pockets } = game.table;
+    const within = (place, side) => Math.min(Math.max(place, 0), side);
+    for (const [x, y, radius] of pockets)
+      disc(within(x, size[0]), within(y, size[1]), radius, "black");
     for (const [id, [x, y]] of places) disc(x, y, 0.0286, COLORS[id - 1] ?? "ivory");
   }
 
   function rest(digest) {
     const { places, winner, player: turn, shots } = game.situation;
-    const standing = winner === null ? `player ${turn + 1} to play` : `player ${winner + 1} has won`;
+    const standing =
+      winner === null ? `player ${turn + 1} to play` : `player ${winner + 1} has won`;
     output.textContent = `Player ${player + 1}'s table. Shots: ${shots}; ${standing}. Digest ${digest}`;
     draw(Object.entries(places));
   }

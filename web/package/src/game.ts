@@ -78,7 +78,10 @@ export class Game {
   /** @internal */
   constructor(held: engine.Game);
   constructor(name: GameName | engine.Game, seed = 0) {
-    this.#held = name instanceof engine.Game ? name : new engine.Game(text("name", name), number("seed", seed));
+    this.#held =
+      name instanceof engine.Game
+        ? name
+        : new engine.Game(text("name", name), number("seed", seed));
   }
 
   /** The game that `save` gave this text for. */
@@ -117,7 +120,14 @@ export class Game {
 
   /** What the built-in player would do now. */
   decide({ effort, aim = 0, speed = 0, seed = 0 }: Player = {}): Shot | { choice: Choice } {
-    return JSON.parse(this.#held.decide(optional("effort", effort), number("aim", aim), number("speed", speed), number("seed", seed)));
+    return JSON.parse(
+      this.#held.decide(
+        optional("effort", effort),
+        number("aim", aim),
+        number("speed", speed),
+        number("seed", seed),
+      ),
+    );
   }
 
   /** The last shot just after its stroke, to draw it by; or before the break, the rack. */

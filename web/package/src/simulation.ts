@@ -78,7 +78,9 @@ export class Simulation {
   }
 
   setVelocity(ball: string, velocity: Vector, spin?: Vector): void {
-    this.#held.command(json({ set_velocity: { ball, velocity: spatial(velocity), spin: spatial(spin) } }));
+    this.#held.command(
+      json({ set_velocity: { ball, velocity: spatial(velocity), spin: spatial(spin) } }),
+    );
   }
 
   /** Puts a ball somewhere else, at rest. This also brings back one that was pocketed. */
@@ -87,9 +89,22 @@ export class Simulation {
   }
 
   /** Adds a ball, whose radius and mass are by default those of the world's first. */
-  add(id: string, position: Vector, own: { velocity?: Vector; spin?: Vector; radius?: number; mass?: number } = {}): void {
-    const motion = { position: spatial(position), velocity: spatial(own.velocity), spin: spatial(own.spin) };
-    this.#held.add(text("id", id), json(motion), optional("radius", own.radius), optional("mass", own.mass));
+  add(
+    id: string,
+    position: Vector,
+    own: { velocity?: Vector; spin?: Vector; radius?: number; mass?: number } = {},
+  ): void {
+    const motion = {
+      position: spatial(position),
+      velocity: spatial(own.velocity),
+      spin: spatial(own.spin),
+    };
+    this.#held.add(
+      text("id", id),
+      json(motion),
+      optional("radius", own.radius),
+      optional("mass", own.mass),
+    );
   }
 
   remove(ball: string): void {
@@ -103,19 +118,33 @@ export class Simulation {
 
   /** Plays each strike from the present, which stays as it is. A `goal` is such as `"pot 9, no scratch"`. */
   batch(ball: string, strikes: readonly Strike[], goal?: string): Outcomes {
-    const all = this.#held.batch(text("ball", ball), json(strikes), goal === undefined ? goal : text("goal", goal));
-    return taken(all, ({ times, positions, pockets, first_contacts: firstContacts, successes }) => ({
-      times,
-      positions,
-      pockets,
-      firstContacts,
-      successes,
-    }));
+    const all = this.#held.batch(
+      text("ball", ball),
+      json(strikes),
+      goal === undefined ? goal : text("goal", goal),
+    );
+    return taken(
+      all,
+      ({ times, positions, pockets, first_contacts: firstContacts, successes }) => ({
+        times,
+        positions,
+        pockets,
+        firstContacts,
+        successes,
+      }),
+    );
   }
 
   /** The `strike` on `ball`, aimed so that it pots the `target`. */
   aimToPot(ball: string, target: string, pocket: number, strike: Strike): Strike {
-    return JSON.parse(this.#held.aim_to_pot(text("ball", ball), json(strike), text("target", target), number("pocket", pocket)));
+    return JSON.parse(
+      this.#held.aim_to_pot(
+        text("ball", ball),
+        json(strike),
+        text("target", target),
+        number("pocket", pocket),
+      ),
+    );
   }
 
   /** The present, with its world, as bytes that are the same everywhere. */

@@ -22,7 +22,8 @@ export function optional(name: string, value: unknown): number | undefined {
 
 export function bytes(name: string, value: unknown): Uint8Array {
   if (value instanceof ArrayBuffer) return new Uint8Array(value);
-  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  if (ArrayBuffer.isView(value))
+    return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
   return refuse(name, "a Uint8Array or an ArrayBuffer", value);
 }
 
@@ -42,7 +43,10 @@ export function spatial(vector: Vector = [0, 0]): number[] {
 }
 
 /** Reads a value of the engine's, and frees it. */
-export function taken<Held extends { free(): void }, Read>(held: Held, read: (held: Held) => Read): Read {
+export function taken<Held extends { free(): void }, Read>(
+  held: Held,
+  read: (held: Held) => Read,
+): Read {
   try {
     return read(held);
   } finally {

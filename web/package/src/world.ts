@@ -15,13 +15,19 @@ export class World {
 
   /** From the keys of a scenario file, with arrays and units where numbers go. */
   constructor(keys: object) {
-    this.held = keys instanceof engine.World ? keys : engine.World.of_text("scenario.json", json(keys));
+    this.held =
+      keys instanceof engine.World ? keys : engine.World.of_text("scenario.json", json(keys));
     const { description, warnings, until, size, pockets } = JSON.parse(this.held.about());
-    [this.description, this.warnings, this.until, this.table] = [description, warnings, until, { size, pockets }];
+    [this.description, this.warnings, this.until, this.table] = [
+      description,
+      warnings,
+      until,
+      { size, pockets },
+    ];
   }
 
   /** Reads the text of a scenario in TOML or JSON, a map, or extended XYZ. Its file's `name` is used in messages, and tells its kind. */
-    static parse(file: string, name = "scenario"): World {
+  static parse(file: string, name = "scenario"): World {
     return new World(engine.World.of_text(text("name", name), text("file", file)));
   }
 

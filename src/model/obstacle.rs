@@ -200,11 +200,16 @@ impl Obstacle {
             Form::Upright => self.ends().map(|ends| Solid::Capsule { ends, radius }).collect(),
             Form::Arc(angles) => {
                 let is_wide = sweep(angles) > PI;
-                vec![Solid::Arc(Bow {
-                    circle: round(first, UP),
-                    ends: angles.map(heading),
-                    is_wide,
-                })]
+                let bow = Bow { circle: round(first, UP), ends: angles.map(heading), is_wide };
+                // A piece has one contact, and a ball can rest on both ends at once. Fuzz case: `wedged-in-an-arc`.
+                let tips = bow
+                    .ends
+                    .map(|end| Solid::Capsule { ends: [first + end * radius; 2], radius: 0.0 });
+                let is_whole = sweep(angles) == TAU;
+                [Solid::Arc(bow)]
+                    .into_iter()
+                    .chain(tips.into_iter().filter(|_| !is_whole))
+                    .collect()
             }
             Form::Sphere(centre) => filled(round(centre, ZERO)),
             Form::Cylinder { center, axis } => filled(round(center, unit(axis))),

@@ -12,8 +12,16 @@ use crate::runs::{
 
 #[test]
 fn every_scenario_is_the_same_however_it_is_reached() {
+    std::thread::scope(|threads| {
+        for half in 0..2 {
+            threads.spawn(move || reach_every_other_scenario(half));
+        }
+    });
+}
+
+fn reach_every_other_scenario(first: usize) {
     let mut dice = Dice::new(1);
-    for (name, world) in every_scenario() {
+    for (name, world) in every_scenario().skip(first).step_by(2) {
         let (end, stop, events) = run(Simulation::new(&world), limits(&world));
         let mut recordings = [Detail::Full, Detail::Checkpoints]
             .map(|detail| Recording::from_bytes(record(&world, detail)).unwrap());

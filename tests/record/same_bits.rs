@@ -21,7 +21,7 @@ fn every_scenario_is_the_same_however_it_is_reached() {
 
 fn reach_every_other_scenario(first: usize) {
     let mut dice = Dice::new(1);
-    for (name, world) in every_scenario().skip(first).step_by(2) {
+    for (name, world) in every_scenario().into_iter().skip(first).step_by(2) {
         let (end, stop, events) = run(Simulation::new(&world), limits(&world));
         let mut recordings = [Detail::Full, Detail::Checkpoints]
             .map(|detail| Recording::from_bytes(record(&world, detail)).unwrap());

@@ -93,6 +93,7 @@ fn window(
         eframe::run_native("carom", options, create)
     }));
     match (outcome, restore()) {
+        (Ok(Err(eframe::Error::AppCreation(cause))), _) => Err(cause.to_string()),
         (Ok(ended), _) => ended.map_err(|error| error.to_string()),
         (Err(_), true) => Err(reason.lock().map(|text| text.clone()).unwrap_or_default()),
         (Err(fault), false) => panic::resume_unwind(fault),

@@ -43,7 +43,7 @@ pub use saving::Kind;
 /// How long a potted ball takes to drop out of sight, in seconds.
 const DROP: f64 = 0.3;
 
-#[expect(clippy::large_enum_variant, reason = "a few are sent in a second, and none is kept")]
+#[allow(clippy::large_enum_variant, reason = "a few are sent in a second, and none is kept")]
 pub enum Request {
     Open(Source),
     Save(PathBuf, Kind),

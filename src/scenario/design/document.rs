@@ -389,10 +389,12 @@ pub fn from_tree(root: &Node) -> String {
     let Some(Value::InlineTable(top)) = value(root) else { return String::new() };
     let mut top = top.into_table();
     for (_, item) in top.iter_mut() {
-        let headed = std::mem::take(item).into_table().map(Item::Table);
-        *item = headed
-            .or_else(|item| item.into_array_of_tables().map(Item::ArrayOfTables))
-            .unwrap_or_else(|item| item);
+        *item = match std::mem::take(item).into_table() {
+            Ok(table) => Item::Table(table),
+            Err(other) => {
+                other.into_array_of_tables().map_or_else(|plain| plain, Item::ArrayOfTables)
+            }
+        };
     }
     DocumentMut::from(top).to_string()
 }

@@ -12,7 +12,12 @@ from pathlib import Path
 from typing import Any
 
 OUTPUT = Path(__file__).parent.parent / "LICENSE-THIRD-PARTY"
-PLATFORMS = ["x86_64-unknown-linux-gnu", "aarch64-apple-darwin", "x86_64-pc-windows-msvc", "wasm32-unknown-unknown"]
+PLATFORMS = [
+    "x86_64-unknown-linux-gnu",
+    "aarch64-apple-darwin",
+    "x86_64-pc-windows-msvc",
+    "wasm32-unknown-unknown",
+]
 NOTICE = re.compile(
     r"licen[cs]e|copying|copyright|notice|^OFL|^UFL|^Hack-Regular\.txt", re.IGNORECASE
 )

@@ -204,7 +204,7 @@ class Run:
         view: str = "auto",
         title: str | None = None,
     ) -> bytes:
-                """Draws the run, and writes the picture to `path` if there is one.
+        """Draws the run, and writes the picture to `path` if there is one.
 
         `format` is "png", "svg", "gif" or "html"; by default the path's, or else PNG. The other
         options are those of `carom render`.

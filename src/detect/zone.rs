@@ -70,9 +70,10 @@ impl Crossing<'_> {
         Shape::Box { low: bounds.low, high: bounds.high }
     }
 
-    /// Whether a box goes all the way round along an axis, or has no end there.
+    /// Whether a box goes all the way round along an axis, but for rounding, or has no end there. Fuzz case:
+    /// `zone-a-rounding-short`.
     fn is_endless(&self, bounds: &Bounds<3>, axis: usize) -> bool {
-        bounds.size()[axis] >= self.period[axis]
+        bounds.size()[axis] >= self.period[axis] * (1.0 - 16.0 * f64::EPSILON)
     }
 
     /// How far past an edge a centre must go that begins `gap` short of it. One that loiters there has

@@ -122,7 +122,10 @@ for (const [name, { device, ...does }] of Object.entries(DEVICES)) {
     assert.equal(await status(await visit(t, page.url(), device), /Digest/), drawn);
     await page.reload();
     await status(page, /Digest/);
-    assert.match(await downloaded(page, does.download, `${name}.toml`), /\[rack]/);
+    assert.match(
+      await downloaded(page, does.download, `${name}.toml`),
+      /# The cue ball starts with/,
+    );
     const { balls, digest } = run(`${name}.toml`, "--until", "1");
     assert.equal(balls.length, 17);
     assert.ok(drawn.includes(digest));
@@ -148,7 +151,7 @@ test("a dropped file opens", async (t) => {
     const dragged = new DataTransfer();
     dragged.items.add(new File([text], "dropped.toml"));
     return dragged;
-  }, "ball = [{ position = [0, 0] }]");
+  }, "ball = [{ position = [1, 1] }]");
   await page.dispatchEvent("#inspector", "drop", { dataTransfer });
   await status(page, /^dropped: /);
 });

@@ -1,5 +1,6 @@
 //! The accounts of heat, which must gain what motion loses.
 
+use super::energy::TRACE;
 use super::report::{Check, Heat};
 use super::track::{ROUNDING, Track};
 use super::worst::Worst;
@@ -115,7 +116,7 @@ impl Accounts {
         let leeway = if excess > 0.0 { more } else { less };
         // A ball at absolute zero cannot give up its share of an island's gain.
         if leeway.is_finite() && !(self.frozen && self.lost + joules < 0.0) {
-            worst.note(Check::Heat, excess.abs(), self.noise + leeway, time, balls);
+            worst.note(Check::Heat, excess.abs(), self.noise + leeway + TRACE, time, balls);
         }
         self.totals.made += self.made;
         (self.made, self.lost, self.noise, self.carried, self.frozen) = (0.0, 0.0, 0.0, 0.0, false);

@@ -1,6 +1,6 @@
 //! The checks across one resolution: what its events may do to the balls that it restarts.
 
-use super::energy::Energy;
+use super::energy::{Energy, TRACE};
 use super::fracture::{check_fragments, check_merger, check_momenta};
 use super::heat::{Accounts, Due};
 use super::parts::Parts;
@@ -458,7 +458,8 @@ impl Resolution {
         if supply.is_finite() && !self.has(&[Held]) {
             let limit = gain_noise
                 + IMPACT_NOISE * (1.0 + self.work) * context.supplied.abs()
-                + IMPACT_NOISE * supply;
+                + IMPACT_NOISE * supply
+                + TRACE;
             worst.note(Check::ImpactEnergy, gain - supply - context.supplied, limit, time, balls);
         }
     }

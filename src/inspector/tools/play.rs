@@ -135,7 +135,10 @@ impl App {
             Means::Cue => {
                 self.cue_controls(ui, snap);
                 self.offer_respot(ui, snap);
-                hint(ui, "Click the table to aim there, or drag back from the ball. Enter strikes.");
+                hint(
+                    ui,
+                    "Click the table to aim there, or drag back from the ball. Enter strikes.",
+                );
             }
         }
     }

@@ -70,8 +70,8 @@ pub struct Auditor {
     /// The rectangles of the periodic zones.
     seams: Vec<Bounds<3>>,
     supplies: Supplies,
-    /// How the walls moved before the open resolution, if that has changed.
-    former_drives: Option<Drives>,
+    /// How the walls moved before the open resolution, and before each later change within it.
+    former_drives: Vec<Drives>,
     /// Whether any ball has been one that is not solitary, so that two can meet.
     has_pairs: bool,
     /// Whose is the part of a field that nothing else explains.
@@ -96,7 +96,7 @@ impl Auditor {
         Self {
             world: world.clone(),
             supplies: Supplies::default(),
-            former_drives: None,
+            former_drives: Vec::new(),
             has_pairs: !balls.iter().all(Ball::is_solitary),
             profile: world.profile,
             table: Arc::clone(&world.table),
@@ -191,7 +191,7 @@ impl Auditor {
         self.adopt(balls);
         if event.kind == EventKind::Stall || matches!(command, Some(Command::MoveWall { .. })) {
             (0..self.tracks.len()).for_each(|index| self.catch_up(index));
-            self.former_drives.get_or_insert_with(|| self.obstacles.drives.clone());
+            self.former_drives.push(self.obstacles.drives.clone());
             self.obstacles.drives.note(&self.world.obstacles, event, command);
         }
         if !(supplies.is_empty()
@@ -266,17 +266,19 @@ impl Auditor {
             self.check_drift();
         }
         let (supplied, drives) = (self.supplies.joules(), &self.obstacles.drives);
-        let drives = [self.former_drives.as_ref().unwrap_or(drives), drives];
+        let wall_speed =
+            self.former_drives.iter().chain([drives]).map(Drives::top_speed).fold(0.0, max);
         self.supplies.settle(
             (time, whole, SPEED_NOISE * settings.v_low),
-            drives,
+            (&self.former_drives, drives),
             &self.resolution.changes,
             &mut self.energy,
             &mut self.worst,
         );
-        self.former_drives = None;
+        self.former_drives.clear();
         let context = Context {
             supplied,
+            wall_speed,
             time,
             whole,
             settings,

@@ -66,7 +66,9 @@ impl Drift {
                 || before.body.mass != after.body.mass
                 || (before.body != after.body && before.body.growth == 0.0)
         };
-        if resolution.has(&[EventKind::Snap]) || resolution.changes.iter().any(jumps) {
+        // A jam at a tick hides the kick. Fuzz case: `jammed-against-a-soft-ball`.
+        let is_hidden = resolution.has(&[EventKind::Tick]) && resolution.has(&[EventKind::Jam]);
+        if is_hidden || resolution.has(&[EventKind::Snap]) || resolution.changes.iter().any(jumps) {
             self.anchor = None;
         }
         if !resolution.has(&[EventKind::Tick]) {

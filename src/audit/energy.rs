@@ -81,6 +81,8 @@ pub(super) struct Energy {
     lift: f64,
     /// Each ball's part of that: the strongest force of weight and field that it has felt.
     pulls: Vec<f64>,
+    /// The rounding of impacts on moving walls.
+    rounding: f64,
     tolerance: f64,
     ledger: Ledger,
 }
@@ -93,6 +95,7 @@ impl Energy {
             time,
             climb: 0.0,
             lift: 0.0,
+            rounding: 0.0,
             pulls: Vec::new(),
             tolerance,
             ledger: Ledger { start, ..Ledger::default() },
@@ -102,7 +105,11 @@ impl Energy {
     }
 
     pub fn limit(&self) -> f64 {
-        SHARE * self.ledger.given() + self.lift + TRACE
+        SHARE * self.ledger.given() + self.lift + self.rounding + TRACE
+    }
+
+    pub fn allow_rounding(&mut self, joules: f64) {
+        self.rounding += joules;
     }
 
     #[inline]

@@ -97,6 +97,8 @@ pub(super) struct Context<'a> {
     pub remainder: Work,
     /// The joules that walls, heat and growth gave at this instant.
     pub supplied: f64,
+    /// The speed of the fastest wall.
+    pub wall_speed: f64,
     pub tracks: &'a [Track],
     pub balls: &'a [Ball],
 }
@@ -380,6 +382,13 @@ impl Resolution {
         SPEED_NOISE * context.settings.v_low + ROUNDING * (1.0 + self.work) * speed
     }
 
+    /// The joules that rounding may add to an impact on a moving wall, as that is solved in the wall's frame. Fuzz
+    /// case: `brushing-a-fast-wall`.
+    fn frame_noise(&self, &Context { wall_speed, .. }: &Context) -> f64 {
+        let struck = self.changes.iter().filter(|_| self.touches_fixed && wall_speed > 0.0);
+        struck.map(|change| ROUNDING * change.after.body.mass * wall_speed * wall_speed).sum()
+    }
+
     /// The heat that is due for what was lost at this instant.
     fn heat_due(&self, context: &Context) -> Due {
         use EventKind::{Held, Jam, Nudge, Shatter, Sleep, Tick};
@@ -459,6 +468,7 @@ impl Resolution {
             let limit = gain_noise
                 + IMPACT_NOISE * (1.0 + self.work) * context.supplied.abs()
                 + IMPACT_NOISE * supply
+                + self.frame_noise(context)
                 + TRACE;
             worst.note(Check::ImpactEnergy, gain - supply - context.supplied, limit, time, balls);
         }
@@ -490,6 +500,9 @@ impl Resolution {
             }
         }
         gain -= context.supplied;
+        if self.has(&[EventKind::Cushion]) {
+            energy.allow_rounding(self.frame_noise(context));
+        }
         energy.book(Loss::Gone, gone);
         energy.book_command(lowered);
         broken -= lowered;

@@ -92,31 +92,32 @@ impl Supplies {
     }
 
     /// Checks and books those of a resolution, which is `whole` if all its events have come. A wall had its velocity in
-    /// either of two sets of `drives`, before or after any stall.
+    /// one of the `former` sets of drives, which commands and stalls have replaced at this instant, or in the `latest`.
     pub fn settle(
         &mut self,
         (time, whole, speed_noise): (f64, bool, f64),
-        drives: [&Drives; 2],
+        (former, latest): (&[Drives], &Drives),
         changes: &[Change],
         energy: &mut Energy,
         worst: &mut Worst,
     ) {
-        let mut given = ZERO;
+        let (mut given, mut gross) = (ZERO, 0.0);
+        let drives = || former.iter().chain([latest]);
         for supply in &self.open {
             energy.book_work(account(supply.by), supply.joules);
             let (wrong, limit) = match supply.by {
                 Supplier::Wall(drive) => {
-                    given += supply.impulse;
-                    let velocities = drives.map(|all| {
+                    (given, gross) = (given + supply.impulse, gross + supply.impulse.norm());
+                    let velocities = drives().map(|all| {
                         all.0.get(drive as usize).map_or(ZERO, |own| own.velocity_at(time))
                     });
                     let astray = |velocity: Vec3| {
                         (supply.joules - supply.impulse.dot(&velocity)).abs()
                             + (supply.watts - supply.force.dot(&velocity)).abs() * time
                     };
-                    let size =
-                        (supply.impulse.norm() + supply.force.norm() * time) * velocities[0].norm();
-                    (astray(velocities[0]).min(astray(velocities[1])), NOISE * size)
+                    let speed = velocities.clone().map(|own| own.norm()).fold(0.0, f64::max);
+                    let size = (supply.impulse.norm() + supply.force.norm() * time) * speed;
+                    (velocities.map(astray).fold(f64::INFINITY, f64::min), NOISE * size)
                 }
                 Supplier::HotWall if self.is_hot => continue,
                 Supplier::Thermostat if self.is_bathed => continue,
@@ -134,18 +135,19 @@ impl Supplies {
             }
         }
         if whole && !self.touches_fixed && !self.open.is_empty() {
-            self.check_impulse(given, drives[0], changes, [time, speed_noise], worst);
+            let speed = drives().map(Drives::top_speed).fold(0.0, f64::max);
+            self.check_impulse((given, gross), changes, [time, speed, speed_noise], worst);
         }
         *self = Self { running: std::mem::take(&mut self.running), ..Self::default() };
     }
 
     /// Where only walls that can move take part, the balls' momentum changes by just the impulse that they have `given`.
+    /// Walls that wedge a ball give far more, in `gross`, and that cancels but for its rounding.
     fn check_impulse(
         &self,
-        given: Vec3,
-        drives: &Drives,
+        (given, gross): (Vec3, f64),
         changes: &[Change],
-        [time, speed_noise]: [f64; 2],
+        [time, speed, speed_noise]: [f64; 3],
         worst: &mut Worst,
     ) {
         let (mut wrong, mut size) = (given, given.norm());
@@ -154,12 +156,13 @@ impl Supplies {
                 * after.body.mass;
             size += after.body.mass * (before.speed_scale(time) + after.speed_scale(0.0));
         }
-        let speed = drives.0.iter().map(|drive| drive.motion.top_speed()).fold(0.0, f64::max);
+
         let wrong = changes.first().map_or(wrong, |change| change.after.body.unborne(wrong));
         worst.note(
             Check::WallWork,
             wrong.norm() * speed,
             ((NOISE + ROUNDING) * size
+                + ROUNDING * gross
                 + speed_noise * changes.iter().map(|change| change.after.body.mass).sum::<f64>())
                 * speed
                 + TRACE,

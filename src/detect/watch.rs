@@ -31,6 +31,8 @@ impl Watch {
             Self::Held => Some(min(settings.held_level(gap), gap - gap_noise)),
             Self::Free if gap > gap_noise => Some(0.0),
             Self::Free if opening < -speed_noise => None,
+            // So far out, rounding alone would sink it. The contact ends the run. Fuzz case: `along-a-wall-for-ever`.
+            Self::Free if 4.0 * gap_noise > settings.tolerance => None,
             Self::Free => Some(gap - gap_noise),
         }
     }

@@ -52,7 +52,7 @@ use broad::BroadPhase;
 use cache::Cache;
 use resolution::{Disruption, Resolution};
 use resolve::Scratch;
-use schedule::Predicted;
+use schedule::{Due, Predicted};
 use state::State;
 
 /// Rises whenever a change to the engine changes the bits of any run.
@@ -260,6 +260,14 @@ impl Simulation {
         let deadline = bath.or(command).map_or(end.0, |time| time.next_down());
         let Cache { broad, schedule, .. } = &mut self.cache;
         match schedule.next(&mut self.state, broad, deadline) {
+            Some(Predicted { time, due: Due::Contact(_), .. })
+                if forces::pass::stops_for_impacts(&self.state)
+                    && self.state.ticker.last < time
+                    && tick.is_finite() =>
+            {
+                self.state.ticker.interrupt(time);
+                self.state.world.field.map(Next::Tick)
+            }
             Some(due) => Some(Next::Predicted(due)),
             None if bath.is_some() => Some(Next::Bath),
             None if command.is_some() => Some(Next::Command),
@@ -298,7 +306,7 @@ impl Simulation {
             check_segments(&state.bodies, latest).map_err(|error| fault.insert(error).clone())?;
             cache.repredict(state, latest);
         }
-        if latest.jolt > 0.0 && forces::pass::jumps_at_impacts(state) {
+        if latest.jolt > 0.0 && forces::pass::stops_for_impacts(state) {
             state.ticker.pace.iter_mut().for_each(|pace| pace.jumped = true);
             state.ticker.interrupt(latest.time);
         } else if upsets_step(state, latest) {

@@ -163,6 +163,8 @@ fn run(
     let is_stated = world.field.is_some_and(|field| field.fixed_step().is_some());
     let counts = |finding: &&Finding| match finding.check {
         Check::MissedEvents => end.is_ok(),
+        // Steps that collapse to the rounding of the clock err before the run ends with that error.
+        Check::EnergyDrift if matches!(end, Ok(End::Stiff)) => false,
         // Soft balls at different heights push each other only in the plane, which no potential does.
         Check::EnergyDrift => !(is_stated || (world.sandbox.yielding && world.space().has_slate())),
         _ => true,
@@ -263,7 +265,7 @@ impl Progress {
         }
         let settings = sim.world().settings;
         let is_curved = sim.world().obstacles.edges.iter().any(|edge| edge.solid.is_curved());
-        let shortest = settings.step * if is_curved { CURVE_STEP } else { SHORTEST_STEP };
+        let shortest = settings.step * SHORTEST_STEP * if is_curved { CURVE_STEP } else { 1.0 };
         let walls = sim.view().drives.0.iter().map(|drive| drive.motion.top_speed());
         let tick = min(shortest, settings.tolerance / walls.fold(self.top_speed, max));
         let step = sim.world().ticking().and_then(|field| field.fixed_step());

@@ -92,7 +92,9 @@ impl Run {
                     .into_iter()
                     .rfind(is_clear)
                     .map(|run| Self { margin: next(run) - run.end, ..run })
-                    .filter(|run| run.change > 1e-6 * (run.speed + world.settings.v_low));
+                    .filter(|run| run.change > 1e-6 * (run.speed + world.settings.v_low))
+                    // No place is known more closely.
+                    .filter(|run| run.speed * run.end > world.settings.tolerance);
             }
             for ((before, change), segment) in courses.iter_mut().zip(sim.segments().iter()) {
                 let velocity = segment.velocity_at(time);
@@ -198,7 +200,11 @@ pub fn check(subject: &impl Subject, world: &World) -> Result<u64, Failure> {
     // A twin draws other random numbers from a heat bath.
     let is_bathed =
         world.thermostat().is_some() || world.obstacles().iter().any(|own| own.kt.is_some());
-    let Some(run) = Run::of(subject, world).filter(|_| !(feels_heat || is_bathed)) else {
+    // A wall that outruns the speed limit sends balls off too fast, and they are slowed at the next tick.
+    let limit = world.field.and_then(|field| field.speed_limit).unwrap_or(f64::INFINITY);
+    let is_outrun = world.wall_motions().any(|motion| motion.top_speed() > limit);
+    let Some(run) = Run::of(subject, world).filter(|_| !(feels_heat || is_bathed || is_outrun))
+    else {
         return Ok(0);
     };
     let count = world.balls.len();

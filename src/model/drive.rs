@@ -176,6 +176,11 @@ impl Drive {
 pub struct Drives(pub Vec<Drive>);
 
 impl Drives {
+    /// The greatest speed that any of the walls reaches.
+    pub fn top_speed(&self) -> f64 {
+        self.0.iter().map(|drive| drive.motion.top_speed()).fold(0.0, f64::max)
+    }
+
     /// At time zero.
     pub fn new(obstacles: &Obstacles) -> Self {
         let motions = obstacles.list.iter().filter_map(|obstacle| obstacle.motion);

@@ -34,16 +34,18 @@ pub fn point_radius(world: &World) -> f64 {
     );
     // With no walls a point can meet only the other balls.
     let spread = || {
-        let farthest = || {
-            world
-                .starts
-                .iter()
-                .fold(0.0, |most, start| max(most, world.space().project(start.position).norm()))
+        // The median, which one far body does not change. Fuzz case: `points-and-a-far-body`.
+        let typical = || {
+            let distances =
+                world.starts.iter().map(|start| world.space().project(start.position).norm());
+            let mut distances: Vec<f64> = distances.filter(|&distance| distance > 0.0).collect();
+            distances.sort_unstable_by(f64::total_cmp);
+            distances.get(distances.len().saturating_sub(1) / 2).copied().unwrap_or(0.0)
         };
         radii(world)
             .filter(|&radius| radius > 0.0)
             .reduce(min)
-            .map_or_else(farthest, |radius| 100.0 * radius)
+            .map_or_else(typical, |radius| 100.0 * radius)
     };
     0.01 * Some(walled)
         .filter(|&size| size > 0.0)

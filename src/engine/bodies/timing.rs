@@ -24,14 +24,13 @@ impl Bodies {
             Partner::Rail(number) => {
                 let (rail, height) =
                     (&walls.table.rails[number as usize], self.space.rail_height(ball));
-
                 let solid = (|point| rail.distance(point, height), Some(&rail.nose));
                 wall::contact_time(mover, solid, watch, before, settings)
             }
             Partner::Edge(number) => {
                 let (solid, drive) =
                     (&walls.obstacles.edges[number as usize].solid, walls.drive(partner));
-                if drive.is_some() || ball.growth != 0.0 || !solid.is_convex() {
+                if drive.is_some() || !solid.is_convex() {
                     return general::contact_time(mover, (solid, drive), watch, before, settings);
                 }
                 let face = match *solid {

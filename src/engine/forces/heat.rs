@@ -10,7 +10,7 @@ use crate::engine::resolution::Resolution;
 use crate::engine::state::State;
 use crate::laws::heat;
 use crate::math::max;
-use crate::model::{Effect, MotionState, Segment, World};
+use crate::model::{Effect, EventKind, MotionState, Segment, World};
 
 /// Whether any ball's temperature can change.
 pub fn is_kept(world: &World) -> bool {
@@ -67,15 +67,21 @@ pub fn share(
     balls.for_each(|ball| warm(world, bodies, ball as usize, each));
 }
 
-/// Shares what each retired island lost in its last step equally among its balls that are still in play.
+/// Shares what each retired island lost in its last step equally among its balls that are still in play, or gives it
+/// to the ball that they have all merged into.
 /// Fuzz case: `island-splits-while-warming`.
 pub fn pool(State { world, bodies, contacts, .. }: &mut State, out: &mut Resolution) {
     out.pending_heat.resize(bodies.count(), 0.0);
     for balls in contacts.islands.retired() {
         let lost =
             balls.iter().map(|&ball| std::mem::take(&mut out.pending_heat[ball as usize])).sum();
-        let left: Vec<u32> =
+        let mut left: Vec<u32> =
             balls.iter().copied().filter(|&ball| bodies.is_in_play(ball as usize)).collect();
+        if left.is_empty() {
+            // Fuzz case: `merging-while-held`.
+            let merger = out.events.iter().find(|event| event.kind == EventKind::Merge);
+            left.extend(merger.and_then(|event| event.ball));
+        }
         share(world, bodies, if left.is_empty() { balls } else { &left }.iter().copied(), lost);
     }
 }

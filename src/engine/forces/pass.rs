@@ -372,10 +372,10 @@ pub fn is_time_dependent(world: &World) -> bool {
         || parts.bonds.iter().any(|bond| bond.amplitude != 0.0)
 }
 
-/// Whether an impact makes a force jump that Verlet's kick would take for a steady change, among balls that are few
-/// enough to afford a tick at each. Fuzz case: `struck-against-a-stiff-drag`.
-pub fn jumps_at_impacts(State { world, bodies, ticker, .. }: &State) -> bool {
-    bodies.count() <= super::FEW
-        && !ticker.is_planned()
-        && world.sandbox.formulas.iter().any(FormulaField::reads_velocity)
+/// Whether a step of Verlet's method ends just before each impact, and the next begins just after it. An impact makes
+/// damping jump, and sends balls where no trial has looked. A few balls can afford the ticks. Fuzz cases:
+/// `struck-against-a-stiff-drag`, `a-damped-bond-in-a-slot`.
+#[inline]
+pub fn stops_for_impacts(State { bodies, ticker, .. }: &State) -> bool {
+    ticker.pace.is_some() && bodies.count() <= super::FEW && !ticker.is_planned()
 }

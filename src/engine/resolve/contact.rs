@@ -190,7 +190,11 @@ fn solve_rigid(ball: usize, partner: Partner, state: &State, scratch: &mut Scrat
     let deferred_speed = if deferred { settings.v_pile() } else { 0.0 };
     let rules = Rules { balls, laws: state.laws(), settings, deferred_speed };
     let is_solved = scratch.cluster.resolve(system, rules);
-    let is_squeezed = system.squeezes_test_particle(|contact| contact.impulse);
+    // Fuzz case: `a-test-particle-in-a-wedge`.
+    let left = max(deferred_speed, settings.speed_noise(2.0 * system.top_speed()));
+    let is_squeezed = system.squeezes_test_particle(|contact| {
+        if contact.opening(&system.bodies) < -left { f64::INFINITY } else { contact.impulse }
+    });
     if is_squeezed {
         system.jam(|ball| state.bodies.motion(ball).velocity);
     }
@@ -236,8 +240,11 @@ fn energy_lost(bodies: &Bodies, system: &System) -> f64 {
 /// restitution above 1 that a test of the auditor has planted.
 fn gains_energy(bodies: &Bodies, system: &System, supplied: f64) -> bool {
     let v_low = bodies.settings.v_low;
+    let walls =
+        system.bodies[..system.first_ball].iter().map(|wall| wall.top_speed()).fold(0.0, max);
     let sizes = system.balls().iter().map(|body| {
-        bodies.balls[body.index as usize].energy(&body.motion).abs() + body.mass * v_low * v_low
+        bodies.balls[body.index as usize].energy(&body.motion).abs()
+            + body.mass * (v_low * v_low + 1e-5 * walls * walls)
     });
     system.contacts.iter().all(|contact| contact.restitution <= 1.0)
         && -energy_lost(bodies, system) - supplied > 1e-9 * (sizes.sum::<f64>() + supplied.abs())

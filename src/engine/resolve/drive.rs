@@ -9,8 +9,8 @@ use crate::engine::bodies::Bodies;
 use crate::engine::resolution::{Disruption, Resolution};
 use crate::engine::state::State;
 use crate::engine::works::Gauge;
-use crate::math::max;
-use crate::model::{EventKind, Partner, Supplier, Supply, WallMotion};
+use crate::math::{ZERO, max};
+use crate::model::{EventKind, Partner, Solid, Supplier, Supply, WallMotion};
 use crate::solver::contact::Contact;
 use crate::solver::system::{Given, System};
 use crate::solver::tuning::{
@@ -147,12 +147,34 @@ pub fn press(
     *gauge = Gauge { impulse: 0.0, since: bodies.now, wanted, was_high: is_high };
 }
 
-/// Lists growth for stalling if a ball will soon be too large for its periodic box.
+/// How much more a ball can grow within `partner`, if that is a hollow, or an arc that holds it as one does.
+pub fn room_in_hollow(bodies: &Bodies, ball: usize, partner: Partner) -> Option<f64> {
+    let round = match bodies.walls.edge(partner)?.solid {
+        Solid::Hollow(round) => round,
+        Solid::Arc(bow) if bow.is_wide => bow.circle,
+        _ => return None,
+    };
+    let offset = bodies.walls.drive(partner).map_or(ZERO, |drive| drive.offset_at(bodies.now));
+    let is_inside = round.beyond(bodies.position(ball) - offset).0 < 0.0;
+    is_inside.then(|| round.radius - bodies.settings.clearance(bodies.radius(ball)))
+}
+
+/// Lists growth for stalling if a ball fills a hollow, or will soon be too large for its periodic box. Fuzz case:
+/// `growing-to-fill-a-hollow`.
 pub fn check_size(bodies: &Bodies, out: &mut Resolution) {
     let (least, skin) = (bodies.space.least_period(), bodies.settings.skin());
+    let fills_hollow = |ball: usize| {
+        let (mut fills, reach) = (false, bodies.radius(ball) + skin);
+        bodies.walls.for_each_edge_near(bodies.position(ball), reach, bodies.now, |edge| {
+            let room = room_in_hollow(bodies, ball, Partner::Edge(edge));
+            fills |= room.is_some_and(|room| room <= bodies.settings.tolerance);
+        });
+        fills && bodies.collides(ball)
+    };
     let is_too_large = |&ball: &usize| {
         bodies.balls[ball].growth != 0.0
-            && 4.0 * ((1.0 + 2.0 * GROWTH_STEP) * bodies.radius(ball) + skin) >= least
+            && (4.0 * ((1.0 + 2.0 * GROWTH_STEP) * bodies.radius(ball) + skin) >= least
+                || fills_hollow(ball))
     };
     let ball = out.restarted.balls.iter().map(|&ball| ball as usize).find(is_too_large);
     out.to_stall.extend(ball.map(|ball| (ball, None)));

@@ -146,6 +146,12 @@ fn longest_step(state @ State { bodies, .. }: &State, system: &System, usual: f6
                 min(libm::cbrt(40.0 * SWING_ERROR * tolerance / jerk), SWING_STEP / rate),
             );
         }
+        if contact.swell > 0.0
+            && let Some(room) =
+                drive::room_in_hollow(bodies, system.ball_at(contact.a), contact.partner)
+        {
+            longest = min(longest, max(room - 0.5 * tolerance, 0.5 * tolerance) / contact.swell);
+        }
         if contact.curved {
             // Along a parabola's chord of a curve the speed dips, which must stay within what the checks allow.
             let (ball, motion) = (system.ball_at(contact.a), system.bodies[contact.a].motion);

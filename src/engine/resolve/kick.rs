@@ -1,5 +1,6 @@
 //! The second half of a tick: each ball takes its new pull and its kick, and begins a segment.
 
+use crate::engine::bodies::Bodies;
 use crate::engine::forces::heat;
 use crate::engine::forces::pass::{Friction, Pass, SHARE};
 use crate::engine::plan;
@@ -7,7 +8,7 @@ use crate::engine::resolution::Resolution;
 use crate::engine::state::State;
 use crate::laws::{StandardLaws, cloth};
 use crate::math::{Vec3, ZERO, capped, max};
-use crate::model::{Field, Motion, MotionState, Segment};
+use crate::model::{Field, Motion, MotionState, Partner, Segment};
 
 /// What a tick does to one ball.
 #[derive(Clone, Copy)]
@@ -54,9 +55,15 @@ impl Kick<'_> {
             let (after, top) = (space.along_axes(motion.velocity), state.ticker.top_speed);
             // A ball that a wall has only just sent off must get away first. Fuzz case: `wall-over-the-speed-limit`.
             let escapes = || {
-                segment.start == state.bodies.now
-                    && !state.bodies.walls.drives.0.is_empty()
-                    && !segment.held
+                let Bodies { walls, settings, now, .. } = &state.bodies;
+                let (mut touches, reach) =
+                    (false, settings.clearance(ball.radius) + settings.tolerance);
+                walls.for_each_edge_near(motion.position, reach, *now, |edge| {
+                    let wall = Partner::Edge(edge);
+                    touches |= walls.is_moving(wall)
+                        && state.bodies.gap(index, motion.position, wall).0 <= settings.tolerance;
+                });
+                touches && !segment.held
             };
             if after.norm_squared() > top * top && !escapes() {
                 // A body that was set going faster than light keeps its speed.

@@ -128,13 +128,13 @@ pub fn check_precision(
     let touches = |segment: &Segment| segment.held || segment.ending == Ending::Land;
     match due {
         Due::Contact(Partner::Ball(other)) => bodies.check_precision(time, [ball, other as usize]),
-        Due::Contact(_) | Due::Zone(_) => bodies.check_precision(time, [ball; 2]),
+        Due::Contact(_) | Due::Zone(_) | Due::Exit(_) => bodies.check_precision(time, [ball; 2]),
         Due::Horizon
             if touches(&bodies.segment(ball))
                 || (bodies.grows() && bodies.balls[ball].growth != 0.0) =>
         {
             bodies.check_precision(time, [ball; 2])
         }
-        Due::Horizon | Due::Exit(_) => Ok(()),
+        Due::Horizon => Ok(()),
     }
 }

@@ -47,13 +47,7 @@ fn theta_table() {
 
 fn octree_table() {
     println!("| θ | rms error | 99th percentile | Time |\n|---|---|---|---|");
-    let world = |theta: f64| {
-        let text = format!(
-            "profile = 'simple3d'\nphysics.collisions = false\nfield = {{ gravity.constant = 1, step = 1e-12, theta = {theta} }}
-             fill = [{{ kind = 'plummer', count = 100000, scale = 1, total_mass = 1, radius = 1e-4 }}]"
-        );
-        World::from_toml(&text).unwrap()
-    };
+    let world = disc::plummer;
     let exact = disc::accelerations(&world(0.0));
     for theta in [0.2, 0.3, 0.5, 0.7, 1.0] {
         let world = world(theta);

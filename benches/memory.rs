@@ -4,6 +4,7 @@
 #[expect(dead_code, reason = "errors are not measured here")]
 mod disc;
 #[path = "peers/worlds.rs"]
+#[expect(dead_code, reason = "spheres are not weighed")]
 mod worlds;
 
 use carom::Simulation;

@@ -1,4 +1,4 @@
-//! Bodies spread evenly over the unit disc, and the error of the forces among them.
+//! Bodies spread evenly over the unit disc or in a Plummer sphere, and the error of the forces among them.
 
 use carom::{Field, NewBall, Profile, Simulation, Vec3, World};
 use rand_pcg::Pcg64;
@@ -30,6 +30,15 @@ pub fn world(bodies: &[[f64; 4]], field: Field) -> World {
         world = world.ball(body.mass(1.0).charge(charge).moment(moment));
     }
     world.build().unwrap()
+}
+
+/// 100,000 equal masses in a Plummer sphere.
+pub fn plummer(theta: f64) -> World {
+    let text = format!(
+        "profile = 'simple3d'\nphysics.collisions = false\nfield = {{ gravity.constant = 1, step = 1e-12, theta = {theta} }}
+         fill = [{{ kind = 'plummer', count = 100000, scale = 1, total_mass = 1, radius = 1e-4 }}]"
+);
+    World::from_toml(&text).unwrap()
 }
 
 pub fn accelerations(world: &World) -> Vec<Vec3> {

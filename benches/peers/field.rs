@@ -1,8 +1,8 @@
-//! One whole field step of bodies in a uniform disc, beside REBOUND's force pass.
+//! One whole field step in a uniform disc and in a Plummer sphere, beside REBOUND's force pass.
 
 use std::time::Instant;
 
-use carom::{Simulation, World};
+use carom::{Simulation, Vec3, World};
 use serde_json::json;
 
 use crate::disc;
@@ -28,33 +28,78 @@ fn time(world: &World, repeats: usize) -> [f64; 2] {
     least
 }
 
-/// REBOUND gets the bodies along a Z-order curve, on which it is fastest.
-fn time_rebound(mut rebound: Peer, count: usize) -> f64 {
-    let mut points: Vec<_> = disc::bodies(count).iter().map(|&[x, y, ..]| [x, y]).collect();
-    points.sort_by_cached_key(|point| {
-        let [x, y] = point.map(|part| ((part + 1.0) * 32767.0) as u32);
-        (0..16)
-            .map(|bit| (x >> bit & 1) << (2 * bit) | (y >> bit & 1) << (2 * bit + 1))
-            .sum::<u32>()
+/// The seconds of REBOUND's pass, and its error beside the `exact` accelerations. It gets the bodies along a Z-order
+/// curve, on which it is fastest.
+fn time_rebound(world: &World, exact: &[Vec3]) -> Option<[f64; 2]> {
+    let mut rebound = Peer::start("PEER_PYTHON", Some("rebound_peer.py"))?;
+    let balls = Simulation::new(world).state().balls;
+    let reach = balls.iter().map(|ball| ball.position.amax()).fold(0.0, f64::max);
+    let mut bodies: Vec<_> = balls.iter().zip(exact).collect();
+    bodies.sort_by_cached_key(|(ball, _)| {
+        let cell = ball.position.map(|part| ((part / reach + 1.0) * 32767.0) as u64);
+        (0..48).map(|bit| (cell[bit % 3] >> (bit / 3) & 1) << bit).sum::<u64>()
     });
-    let bodies: Vec<_> = points.iter().map(|&[x, y]| [x, y, 1.0]).collect();
-    let [seconds] = rebound.ask(&json!({"theta": THETA, "bodies": bodies}));
-    seconds
+    let rows: Vec<_> =
+        bodies.iter().map(|(ball, exact)| json!([ball.position, ball.mass, exact])).collect();
+    Some(rebound.ask(&json!({"theta": THETA, "size": 2.5 * reach, "bodies": rows})))
+}
+
+fn ms(seconds: f64) -> String {
+    format!("{:.1} ms", 1e3 * seconds)
+}
+
+fn row(name: &str, [ours, error]: [f64; 2], rebound: Option<[f64; 2]>) {
+    let text =
+        |seconds: f64, error: f64| format!("{}, rms error {:.3}%", ms(seconds), 100.0 * error);
+    let beside = |[theirs, error]: [f64; 2]| {
+        (format!("REBOUND's force pass: {}", text(theirs, error)), theirs / ours)
+    };
+    crate::row(name, text(ours, error), rebound.map(beside));
+}
+
+/// Times Carom at the widest θ at which it errs by no more than is `allowed`, or else at the default.
+fn at_equal_error(
+    name: &str,
+    world: impl Fn(f64) -> World,
+    exact: &[Vec3],
+    allowed: f64,
+    rebound: Option<[f64; 2]>,
+) {
+    let thetas = (0..=25).rev().map(|k| THETA + 0.02 * f64::from(k));
+    let mut tried = thetas.map(|theta| (theta, disc::errors(&world(theta), exact)[0]));
+    let (theta, error) = tried.find(|&(theta, error)| theta == THETA || error <= allowed).unwrap();
+    row(&format!("{name}, θ = {theta:.2}"), [time(&world(theta), 10)[0], error], rebound);
+}
+
+fn sphere() {
+    let exact = disc::accelerations(&disc::plummer(0.0));
+    let rebound = time_rebound(&disc::plummer(THETA), &exact);
+    let allowed = rebound.map_or(0.0, |[_, error]| error);
+    at_equal_error(
+        "Field step, 100000 bodies in a Plummer sphere",
+        disc::plummer,
+        &exact,
+        allowed,
+        rebound,
+    );
 }
 
 pub fn run() {
-    let ms = |seconds: f64| format!("{:.1} ms", 1e3 * seconds);
-    let usual = galaxy(100_000, THETA);
+    let (usual, exact) = (galaxy(100_000, THETA), disc::accelerations(&galaxy(100_000, 0.0)));
     let [one, two] = time(&usual, 20);
-    let theirs = Peer::start("PEER_PYTHON", Some("rebound_peer.py")).map(|rebound| {
-        let theirs = time_rebound(rebound, 100_000);
-        (format!("REBOUND's force pass: {}", ms(theirs)), theirs / one)
-    });
-    let [error, _] = disc::errors(&usual, &disc::accelerations(&galaxy(100_000, 0.0)));
-    let ours = format!("{}, rms error {:.2}%", ms(one), 100.0 * error);
-    crate::row("Field step, 100000 bodies", ours, theirs);
+    let error = disc::errors(&usual, &exact)[0];
+    let rebound = time_rebound(&usual, &exact);
+    at_equal_error(
+        "Field step, 100000 bodies in a disc",
+        |theta| galaxy(100_000, theta),
+        &exact,
+        3e-3,
+        rebound,
+    );
+    row("The same at the default θ", [one, error], rebound);
     crate::row("The same on two threads", ms(two), Some(("One thread".into(), one / two)));
     let ([large, _], expected) = (time(&galaxy(1_000_000, THETA), 3), 12.0 * one);
     let theirs = (format!("N log N: {}", ms(expected)), expected / large);
     crate::row("Field step, 1000000 bodies", ms(large), Some(theirs));
+    sphere();
 }

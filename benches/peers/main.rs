@@ -9,6 +9,7 @@ mod orbits;
 mod peer;
 mod pile;
 mod shots;
+mod tables;
 mod worlds;
 
 use std::fmt::Display;
@@ -22,16 +23,19 @@ fn row(work: impl Display, ours: impl Display, peer: Option<(String, f64)>) {
 }
 
 fn main() -> Result<(), String> {
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 7] = [
         ("shots", shots::run),
         ("gas", gas::run),
+        ("clutter", gas::clutter),
         ("field", field::run),
         ("orbits", orbits::run),
         ("pile", pile::run),
+        ("piles", pile::growth),
     ];
     let chosen: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     if let Some(unknown) = chosen.iter().find(|&choice| parts.iter().all(|part| part.0 != choice)) {
-        return Err(format!("there is no part {unknown}; give shots, gas, field, orbits or pile"));
+        let known = parts.map(|part| part.0).join(", ");
+        return Err(format!("there is no part {unknown}; give some of {known}"));
     }
     println!("| Work | Carom | Beside | Ratio |\n|---|---|---|---|");
     for (name, run) in parts {

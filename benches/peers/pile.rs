@@ -9,6 +9,9 @@ use serde_json::json;
 
 use crate::peer::Peer;
 
+/// Seconds by which the pile has settled, and for which rapier runs. A loose disc may roll on for longer.
+const SETTLED: f64 = 2.0;
+
 /// The seconds that the run took without its audit, when it came to rest, and the deepest overlap.
 fn time_carom(world: &World) -> [f64; 3] {
     let (start, mut sim) = (Instant::now(), Simulation::new(world));
@@ -29,6 +32,27 @@ fn time_carom(world: &World) -> [f64; 3] {
     ]
 }
 
+/// The same pile with fewer discs and with more, in a box of the same shape. Each is beside N^1.5.
+pub fn growth() {
+    let mut smaller: Option<[f64; 2]> = None;
+    for count in [300.0, 1000.0, 3000.0] {
+        let [width, height] = [2.5, 3.5].map(|side| side * f64::sqrt(count / 1000.0));
+        let text = include_str!("pile.toml")
+            .replace("count = 1000", &format!("count = {count}"))
+            .replace("[2.5, 3.5]", &format!("[{width}, {height}]"));
+        let [seconds, until, _] = time_carom(&World::from_toml(&text).unwrap());
+        let beside = smaller.replace([count, seconds]).map(|[fewer, time]| {
+            let allowed = time * libm::pow(count / fewer, 1.5);
+            (format!("N^1.5: {allowed:.1} s"), allowed / seconds)
+        });
+        crate::row(
+            format!("Pile of {count}, at rest after {until:.2} s"),
+            format!("{seconds:.2} s"),
+            beside,
+        );
+    }
+}
+
 pub fn run() {
     let world = World::from_toml(include_str!("pile.toml")).unwrap();
     let ([ours, until, overlap], balls) =
@@ -38,7 +62,7 @@ pub fn run() {
     let pile = json!({
         "size": world.table().size(), "gravity": -world.field().unwrap().uniform.y,
         "radius": radius, "mass": balls[0].mass, "restitution": physics.e_ball, "friction": physics.mu_ball,
-        "discs": discs.collect::<Vec<_>>(), "until": until, "overlap": overlap,
+        "discs": discs.collect::<Vec<_>>(), "until": until.min(SETTLED), "overlap": overlap,
     });
     let depth = |overlap: f64| format!("overlap {:.3}% of a radius", 100.0 * overlap / radius);
     let theirs = Peer::start("PEER_RAPIER", None).map(|mut rapier| {

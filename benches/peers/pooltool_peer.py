@@ -1,6 +1,6 @@
 """Times pooltool on the worlds that `benches/peers` sends to standard input.
 
-Each line is a JSON object with `radius`, `mass`, the coefficients, and each ball's position and
+Each line is a JSON object with the `params` of a ball, the `cushion`, and each ball's position and
 velocity on a 7 ft table. One line goes back for each: the seconds that `simulate` took.
 """
 
@@ -29,11 +29,12 @@ def system(world: dict[str, Any]) -> pt.System:
 
 
 def main() -> None:
-    engine = pt.physics.PhysicsEngine()
-    engine.resolver.ball_linear_cushion = Han2005Linear()
-    engine.resolver.ball_circular_cushion = Han2005Circular()
+    engines = {"Han": pt.physics.PhysicsEngine(), "Stronge": pt.physics.PhysicsEngine()}
+    engines["Han"].resolver.ball_linear_cushion = Han2005Linear()
+    engines["Han"].resolver.ball_circular_cushion = Han2005Circular()
     for line in sys.stdin:
-        shot = system(json.loads(line))
+        world = json.loads(line)
+        shot, engine = system(world), engines[world["cushion"]]
         start = time.perf_counter()
         pt.simulate(shot, engine=engine, inplace=True, max_events=20_000)
         print(time.perf_counter() - start, flush=True)

@@ -13,6 +13,9 @@ use crate::model::{Event, EventKind, Partner, Solver, Table};
 /// The widest gap in a shared impact, in radii of the smaller ball.
 const SQUEEZE: f64 = 0.2;
 
+/// The same in a volley on a pile.
+const VOLLEY: f64 = 0.1;
+
 /// Checks an event against the balls as they are after it, when they have not moved.
 pub(super) fn check(
     event: &Event,
@@ -27,7 +30,11 @@ pub(super) fn check(
     let (body, time) = (&own.body, event.time);
     let position = own.segment.position_at(time);
     let radius = other.map_or(body.radius, |other| min(body.radius, other.body.radius));
-    let squeeze = if event.solver == Solver::Hertz { SQUEEZE * radius } else { 0.0 };
+    let squeeze = match event.solver {
+        Solver::Hertz => SQUEEZE * radius,
+        Solver::Volley => VOLLEY * radius,
+        _ => 0.0,
+    };
     let scale = own.position_scale(time) + other.map_or(0.0, |other| other.position_scale(time));
     let limit = squeeze
         + worst.tolerance()

@@ -114,7 +114,7 @@ pub(super) struct Resolution {
     fates: Vec<(u32, EventKind)>,
     /// Whether a rail, an obstacle or a pinned ball takes part.
     touches_fixed: bool,
-    /// Whether it is an impact that Hertz's springs shared.
+    /// Whether it is an impact that reaches across gaps: a shared one, or a volley.
     is_shared: bool,
     /// The solver's rounds and contacts, each of which adds rounding error.
     work: f64,
@@ -148,7 +148,7 @@ impl Resolution {
         self.kinds |= bits(&[event.kind]);
         self.touches_fixed |= matches!(event.partner, Some(Partner::Rail(_) | Partner::Edge(_)))
             || event.balls().any(|index| balls.get(index).is_some_and(|ball| ball.pinned));
-        self.is_shared |= event.solver == Solver::Hertz;
+        self.is_shared |= matches!(event.solver, Solver::Hertz | Solver::Volley);
         self.work = max(self.work, f64::from(event.sweeps) + f64::from(event.contacts));
         match event.kind {
             EventKind::BallBall => self.impulses[0] += event.impulse.abs(),

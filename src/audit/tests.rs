@@ -382,6 +382,7 @@ fn an_impulse_across_a_gap_is_caught_unless_a_squeeze_could_close_it() {
     };
     assert!(reach(0.0, Solver::Lone) && !reach(1e-5, Solver::Lone));
     assert!(reach(0.007, Solver::Hertz) && !reach(0.008, Solver::Hertz));
+    assert!(reach(0.0035, Solver::Volley) && !reach(0.004, Solver::Volley));
 }
 
 fn joined(size: [f64; 2]) -> Table {

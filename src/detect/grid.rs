@@ -14,7 +14,7 @@ use super::lists::{Lists, Ring};
 use crate::math::boxes::Bounds;
 
 use crate::math::roots::quadratic_descent;
-use crate::math::{Vec3, max, min, nearest_whole};
+use crate::math::{Vec3, max, min, nearest_whole, padded};
 use crate::model::{Line, Segment};
 
 const NONE: u32 = u32::MAX;
@@ -244,7 +244,7 @@ impl<const D: usize> Grid<D> {
             },
             Ring::of(index),
         );
-        if D == 2 && self.find_ring(index, &mut ring) {
+        if self.find_ring(index, &mut ring) {
             return ring.balls().iter().for_each(|&other| others(other as usize));
         }
         self.for_each_around(index, others);
@@ -261,30 +261,61 @@ impl<const D: usize> Grid<D> {
         self.for_each_among(block, visit);
     }
 
-    /// The rows and the columns of the lists of a cell and of those around. Past a border, the far side
-    /// stands in for the cells that are missing.
+    /// Along an axis, what a cell's place and those on either side add to the number of a list. Past a border, the far
+    /// side stands in for the cells that are missing.
     #[inline(always)]
-    fn around(&self, cell: u32) -> [[u32; 3]; 2] {
-        let along = |place: u32, axis: usize| {
-            let (own, last) = (place & self.masks[axis], self.lists[axis] - 1);
-            [if own == 0 { last } else { own - 1 }, own, if own == last { 0 } else { own + 1 }]
-        };
-        [along(cell >> 16, 1), along(cell & 0xffff, 0)]
+    fn around(&self, cell: u32, axis: usize) -> [u32; 3] {
+        let (own, last) = (Self::places(cell)[axis] & self.masks[axis], self.lists[axis] - 1);
+        let stride: u32 = self.lists[..axis].iter().product();
+        let [before, after] =
+            [if own == 0 { last } else { own - 1 }, if own == last { 0 } else { own + 1 }];
+        [before * stride, own * stride, after * stride]
     }
 
-    /// In a plane, fills a ring with the balls of a ball's cell, those of the eight around, and the large ones; unless
-    /// it is large, the grid is narrow, or there are too many.
+    /// Fills a ring with the balls of a ball's cell, those of the cells around, and the large ones; unless it is
+    /// large, the grid is narrow, or there are too many.
     #[inline(always)]
     pub fn find_ring(&self, index: usize, ring: &mut Ring) -> bool {
         let cell = self.cells[index];
-        if (cell >= LARGE) | (self.lists[0] < 3) | (self.lists[1] < 3) {
+        if (cell >= LARGE) | self.lists.iter().fold(false, |narrow, &count| narrow | (count < 3)) {
             return false;
         }
-        let ([rows, columns], mut lists) = (self.around(cell), [self.list_of(LARGE) as u32; 10]);
-        for (place, list) in lists[..9].iter_mut().enumerate() {
-            *list = rows[place / 3] * self.lists[0] + columns[place % 3];
+        let (columns, rows, large) =
+            (self.around(cell, 0), self.around(cell, 1), self.list_of(LARGE) as u32);
+        if D == 2 {
+            let mut lists = [large; 10];
+            (0..9).for_each(|k| lists[k] = rows[k / 3] + columns[k % 3]);
+            return self.members.fill(ring, lists);
+        }
+        let (layers, mut lists) = (self.around(cell, D - 1), [large; 28]);
+        for (layer, lists) in layers.into_iter().zip(lists.as_chunks_mut::<9>().0) {
+            (0..9).for_each(|k| lists[k] = layer + rows[k / 3] + columns[k % 3]);
         }
         self.members.fill(ring, lists)
+    }
+
+    /// The list that a ball is in.
+    #[inline]
+    pub fn list_of_ball(&self, index: usize) -> usize {
+        self.list_of(self.cells[index])
+    }
+
+    /// For each list but that of the large balls, the middle of its cell and how far from that its balls can reach.
+    /// `None` for a cell without an end. The grid must not be focused.
+    pub fn extents(&self) -> impl Iterator<Item = Option<(Vec3, f64)>> {
+        let reach = (0.5 + 2.0 * STRAY) * padded(&self.sides).norm() + self.radius;
+        (0..self.list_of(LARGE) as u32).map(move |list| {
+            let places: [u32; D] = from_fn(|axis| {
+                list / self.lists[..axis].iter().product::<u32>() % self.lists[axis]
+            });
+            let is_inner = |axis: usize| {
+                self.periodic[axis] || (1..self.shape[axis] - 1).contains(&places[axis])
+            };
+            let middle: [f64; D] = from_fn(|axis| {
+                self.origin[axis] + (f64::from(places[axis]) + 0.5) * self.sides[axis]
+            });
+            (0..D).all(is_inner).then(|| (padded(&middle), reach))
+        })
     }
 
     /// The first of three steps that bring what [`Grid::find_ring`] will read into the cache.
@@ -402,7 +433,9 @@ impl<const D: usize> Grid<D> {
             let border = if v.is_sign_negative() { 0 } else { self.shape[axis] - 1 };
             if !self.periodic[axis] && place == border { f64::INFINITY } else { time }
         };
-        let soonest = min(min(f64::INFINITY, along(0, cell & 0xffff)), along(1, cell >> 16));
+        let soonest = (0..D).fold(f64::INFINITY, |soonest, axis| {
+            min(soonest, along(axis, Self::places(cell)[axis]))
+        });
         if now + soonest > now { now + soonest } else { now.next_up() }
     }
 

@@ -24,7 +24,7 @@ pub struct Ring {
 }
 
 impl Ring {
-    const MOST: usize = 24;
+    const MOST: usize = 56;
 
     /// A ball's ring, yet to be [filled](Lists::fill).
     #[inline]
@@ -35,6 +35,18 @@ impl Ring {
     #[inline]
     pub fn balls(&self) -> &[u32] {
         &self.balls[..self.count]
+    }
+
+    /// Keeps the balls that pass, with no branch to guess wrong. It then has no [`Ring::batches`].
+    #[inline(always)]
+    pub fn retain(&mut self, passes: impl Fn(usize) -> bool) {
+        let mut kept = 0;
+        for place in 0..self.count {
+            let ball = self.balls[place];
+            self.balls[kept] = ball;
+            kept += usize::from(passes(ball as usize));
+        }
+        self.count = kept;
     }
 
     /// The balls of the ring in batches, the last of which is filled up with the ball in the middle.
@@ -93,7 +105,7 @@ impl Lists {
     /// Puts the balls of these lists in a ring, unless there are too many. Whether a list is empty costs
     /// no wrong guess.
     #[inline(always)]
-    pub fn fill(&self, Ring { balls, count }: &mut Ring, lists: [u32; 10]) -> bool {
+    pub fn fill<const N: usize>(&self, Ring { balls, count }: &mut Ring, lists: [u32; N]) -> bool {
         let (middle, mut end, mut longer) = (balls[0], 0, 0u32);
         for list in lists {
             let head = self.heads[list as usize];
@@ -101,6 +113,7 @@ impl Lists {
             longer |= (head >> 31) << end;
             end += usize::from(head != END);
         }
+
         while longer != 0 {
             let mut ball = self.next[balls[longer.trailing_zeros() as usize] as usize];
             longer &= longer - 1;

@@ -1,6 +1,6 @@
 //! Ruling out, from one cache line each, the neighbours that a ball surely does not meet.
 
-use crate::math::{leading, max, min};
+use crate::math::{leading, max, min, nearest_whole};
 use crate::model::Segment;
 
 /// Far more than the rounding of the sums here, as a share of their terms.
@@ -43,7 +43,10 @@ impl<const D: usize> Course<D> {
 #[derive(Clone, Copy, Debug)]
 pub struct Sieve<const D: usize> {
     own: Course<D>,
-    period: [f64; D],
+    /// The period of each axis, and one over it. Both are zero for one that does not repeat.
+    periods: [[f64; D]; 2],
+    /// A course that may bend farther could lead to another image than its line does.
+    farthest: f64,
 }
 
 #[inline(always)]
@@ -52,24 +55,20 @@ fn sum<const D: usize>(term: impl Fn(usize) -> f64) -> f64 {
 }
 
 impl<const D: usize> Sieve<D> {
-    /// `period` is infinite unless the box is periodic. In one that is, only nearest images are tried.
+    /// In a periodic box, only nearest images are tried.
     #[inline]
-    pub fn new(own: Course<D>, period: [f64; D]) -> Self {
-        Self { own, period }
+    pub fn new(own: Course<D>, periods: [[f64; D]; 2]) -> Self {
+        Self { own, periods, farthest: 0.1 / periods[1].into_iter().fold(0.0, max) }
     }
 
     /// Whether the ball on `other` surely stays out of reach for `span` seconds.
-    #[inline]
+    #[inline(always)]
     pub fn misses(&self, other: &Course<D>, span: f64) -> bool {
         let (own, age) = (&self.own, self.own.time - other.time);
         let way = other.velocity.map(|part| part * age);
         let nearest = |axis: usize| {
-            let period = self.period[axis];
-            let once = |apart: f64| {
-                if apart.abs() > 0.5 * period { apart - period.copysign(apart) } else { apart }
-            };
-            // Neither is more than half a period outside the box.
-            once(once(own.position[axis] - (other.position[axis] + way[axis])))
+            let apart = own.position[axis] - (other.position[axis] + way[axis]);
+            apart - self.periods[0][axis] * nearest_whole(apart * self.periods[1][axis])
         };
         let p: [f64; D] = std::array::from_fn(nearest);
         let v: [f64; D] = std::array::from_fn(|axis| own.velocity[axis] - other.velocity[axis]);
@@ -78,14 +77,10 @@ impl<const D: usize> Sieve<D> {
         let t = if span == 0.0 { 0.0 } else { max(0.0, min(closest(), span)) };
         let mut reach =
             own.radius + other.radius + ROUNDING * sum::<D>(|k| p[k].abs() + way[k].abs());
-        if own.bend + other.bend > 0.0 {
-            let longest = age.abs() + span;
-            reach += own.bend * span * span + other.bend * longest * longest;
-            // Its line may then lead to another image than its parabola does.
-            if reach > 0.1 * self.period.into_iter().fold(f64::INFINITY, min) {
-                return false;
-            }
-        }
-        sum::<D>(|k| (p[k] + v[k] * t) * (p[k] + v[k] * t)) > reach * reach
+        let (longest, bends) = (age.abs() + span, own.bend + other.bend > 0.0);
+        let bent = own.bend * span * span + other.bend * longest * longest;
+        reach += if bends { bent } else { 0.0 };
+        let is_sure = !bends | (reach <= self.farthest);
+        is_sure & (sum::<D>(|k| (p[k] + v[k] * t) * (p[k] + v[k] * t)) > reach * reach)
     }
 }

@@ -127,7 +127,11 @@ impl Simulation {
             .iter()
             .enumerate()
             .map(|(ball, motion)| plan::free_segment(&state, ball, motion));
-        state.bodies.segments = Segments::new(&world.balls, segments, is_gas);
+        state.bodies.segments = if is_gas {
+            Segments::packed(&world.balls, segments, world.space().period())
+        } else {
+            Segments::in_full(segments.collect())
+        };
         Self::around(state, kind)
     }
 
@@ -260,10 +264,11 @@ impl Simulation {
         let deadline = bath.or(command).map_or(end.0, |time| time.next_down());
         let Cache { broad, schedule, .. } = &mut self.cache;
         match schedule.next(&mut self.state, broad, deadline) {
-            Some(Predicted { time, due: Due::Contact(_), .. })
+            Some(due @ Predicted { time, due: Due::Contact(_), .. })
                 if forces::pass::stops_for_impacts(&self.state)
                     && self.state.ticker.last < time
-                    && tick.is_finite() =>
+                    && tick.is_finite()
+                    && resolve::check_precision(due, &self.state.bodies).is_ok() =>
             {
                 self.state.ticker.interrupt(time);
                 self.state.world.field.map(Next::Tick)

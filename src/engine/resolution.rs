@@ -65,6 +65,8 @@ pub struct Resolution {
     pub to_stall: Vec<(usize, Option<Partner>)>,
     /// The largest change of velocity that an impact has made, in a world with ticks.
     pub jolt: f64,
+    /// Whether it is a volley on a pile, whose next step must stop what that has left closing.
+    pub is_volley: bool,
     /// The command behind it, and why that was refused.
     pub command: Option<Command>,
     pub refusal: Option<String>,
@@ -86,6 +88,7 @@ impl Resolution {
             to_stall: Vec::new(),
             disruption: Disruption::None,
             jolt: 0.0,
+            is_volley: false,
             command: None,
             refusal: None,
         }
@@ -100,6 +103,7 @@ impl Resolution {
         self.supplies.clear();
         self.restarted.balls.clear();
         (self.time, self.delivered, self.disruption, self.jolt) = (time, 0, Disruption::None, 0.0);
+        self.is_volley = false;
         if self.command.is_some() {
             (self.command, self.refusal) = (None, None);
         }

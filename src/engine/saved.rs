@@ -89,6 +89,7 @@ impl Saved {
             pending_heat: _,
             disruption: _,
             jolt: _,
+            is_volley: _,
         } = latest;
         Self {
             time: bodies.now,

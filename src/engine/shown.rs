@@ -48,7 +48,7 @@ impl Shown<'_> {
             time: self.time,
             counts: self.counts,
             balls: self.balls.to_vec().into(),
-            segments: Segments::new(self.balls, released, false),
+            segments: Segments::in_full(released.collect()),
             islands: Vec::new(),
             windows: Vec::new(),
             next_command: self.commands_done(world),

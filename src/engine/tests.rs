@@ -16,6 +16,11 @@ fn gas(count: usize, rest: &str) -> World {
     world(&format!("fill = [{{ {fill} }}]\n{rest}"))
 }
 
+fn spheres(rest: &str) -> World {
+    let fill = "fill = [{ kind = 'gas', count = 170, radius = 0.5, mass = 1, rms_speed = 1 }]";
+    World::from_toml(&format!("profile = 'simple3d'\n{fill}\n{rest}")).unwrap()
+}
+
 /// Steps both, and compares every bit of what they report. `Debug` tells the two zeros apart.
 fn step_both([fast, general]: [&mut Simulation; 2]) -> Option<Event> {
     let told = |sim: &mut Simulation| {
@@ -53,6 +58,26 @@ fn gases_have_the_bits_of_all_pairs() {
         ("lossy", gas(90, &format!("{PERIODIC}physics.e_ball = 0.6"))),
         ("mixed", world(&format!("{PERIODIC}{mixed}"))),
         ("of two sizes", world(&format!("table.size = [12, 12]\n{two_sizes}"))),
+        (
+            "rough",
+            gas(90, &format!("{PERIODIC}physics = {{ mu_ball = 0.05, e_tangential = 0.5 }}")),
+        ),
+        (
+            "with a pin",
+            gas(
+                80,
+                &format!("{PERIODIC}ball = [{{ position = [6, 6], radius = 0.5, pinned = true }}]"),
+            ),
+        ),
+        (
+            "with a piston",
+            gas(
+                70,
+                "table.size = [16, 13]\nobstacle = [{ side = 'x_max', motion.velocity = [-0.05, 0] }]",
+            ),
+        ),
+        ("of spheres", spheres("table = { size = [6, 6.5, 7], edges = 'periodic' }")),
+        ("of rough spheres in a box", spheres("table.size = [7, 7, 7]\nphysics.mu_ball = 0.1")),
         ("boxed", gas(90, "table.size = [12, 13]\nphysics.e_cushion = 0.9")),
         (
             "with a wall",
@@ -80,7 +105,7 @@ fn gases_have_the_bits_of_all_pairs() {
 }
 
 #[test]
-fn a_gas_that_commands_disturb_goes_back_to_lines() {
+fn a_gas_that_commands_disturb_has_the_bits_of_all_pairs() {
     let world = gas(
         90,
         "table = { size = [13, 13], edges = 'periodic' }
@@ -88,6 +113,7 @@ fn a_gas_that_commands_disturb_goes_back_to_lines() {
            { time = 0.5, kind = 'set', ball = 'gas-3', parameter = 'mass', value = 7 },
            { time = 1.0, kind = 'set', ball = 'gas-4', parameter = 'radius', value = 0.3 },
            { time = 1.5, kind = 'set_velocity', ball = 'gas-5', velocity = [1, 0], spin = [0, 0, 2] },
+           { time = 1.7, kind = 'remove', ball = 'gas-6' },
            { time = 2.0, kind = 'set_velocity', ball = 'gas-5', velocity = [0, 1] },
          ]",
     );
@@ -97,20 +123,20 @@ fn a_gas_that_commands_disturb_goes_back_to_lines() {
     while step_both(sims.each_mut()).unwrap().time < 20.0 {
         unpacked |= sims[0].segments().lines().is_empty();
     }
-    assert!(unpacked && !sims[0].segments().lines().is_empty());
-    assert_eq!(sims[0].counts().of(EventKind::Command), 4);
+    assert!(unpacked);
+    assert_eq!(sims[0].counts().of(EventKind::Command), 5);
 }
 
 #[test]
 fn a_gas_large_enough_to_prefetch_has_the_bits_of_whole_segments() {
-    // A ball that is pinned in a corner keeps a gas from the fast paths, and changes nothing until it is hit.
+    // A ball in a corner that would merge keeps a gas from the fast paths, and changes nothing until it is hit.
     let fill = "fill = [{ kind = 'gas', count = 16000, radius = 0.5, rms_speed = 1, rect = [[0, 0], [160, 160]] }]";
-    let [plain, pinned] = [false, true].map(|pinned| {
+    let mut sims = [false, true].map(|merges| {
         let far =
-            format!("{{ id = 'far', position = [179, 179], radius = 0.5, pinned = {pinned} }}");
+            format!("{{ id = 'far', position = [179, 179], radius = 0.5, merge = {merges} }}");
         Simulation::new(&world(&format!("table.size = [180, 180]\nball = [{far}]\n{fill}")))
     });
-    let mut sims = [plain, pinned];
+
     assert!(bounces(&sims[0]) && !bounces(&sims[1]));
     (0..5000).for_each(|_| _ = step_both(sims.each_mut()).unwrap());
 }

@@ -272,7 +272,15 @@ impl<const D: usize> Crowd<D> {
         let pool = if self.bodies.len() < THREADED_FROM { &alone } else { pool };
         self.tree.build(pool, &law, theta, &mut self.bodies);
         self.results.resize(self.bodies.len(), [0.0; D]);
-        let walk = Walk { arch, law, theta, quantity, tree: &self.tree, bodies: &self.bodies };
+        let walk = Walk {
+            arch,
+            law,
+            theta,
+            quantity,
+            tree: &self.tree,
+            scale: self.tree.scale(),
+            bodies: &self.bodies,
+        };
         walk.run(pool, &mut self.lists, &mut self.results);
     }
 }

@@ -49,7 +49,7 @@ impl<const D: usize> Pole<D> {
 
     /// The second moment along two axes.
     #[inline(always)]
-    fn moment(&self, i: usize, j: usize) -> f64 {
+    pub fn moment(&self, i: usize, j: usize) -> f64 {
         if i == j { self.spread[i] } else { self.skew[i + j - 1] }
     }
 

@@ -13,6 +13,7 @@ pub mod formulas;
 mod lanes;
 mod law;
 mod patch;
+mod single;
 pub mod soft;
 mod sum;
 #[cfg(test)]

@@ -12,10 +12,10 @@ use crate::math::max;
 use crate::threads::ThreadPool;
 
 /// A cell of more bodies than this is split.
-const LEAF: usize = 12;
+const LEAF: usize = 24;
 
 /// The most bodies that share one walk, unless they coincide.
-const GROUP: usize = 64;
+const GROUP: usize = 128;
 
 /// Whatever θ, a cell is opened within this many of its radii: inside one, its series diverges.
 const LEAST_RADII: f64 = 1.25;
@@ -49,6 +49,13 @@ pub(super) struct Tree<const D: usize> {
 }
 
 impl<const D: usize> Tree<D> {
+    /// Its longest side, and the greatest strength of a branch.
+    pub fn scale(&self) -> [f64; 2] {
+        let tops = self.branches.iter().filter_map(|branch| branch.cells.first());
+        let all = tops.clone().fold(Bounds::EMPTY, |all, top| all.with(top.bounds));
+        [all.longest(), tops.fold(0.0, |most, top| max(most, top.pole.strength.abs()))]
+    }
+
     /// Builds the tree, and sorts `bodies` so that those of each cell lie together.
     pub fn build(&mut self, pool: &ThreadPool, law: &Law, theta: f64, bodies: &mut [Body<D>]) {
         self.branches.resize_with(2 << D, Branch::default);

@@ -7,6 +7,7 @@ use super::direct;
 use super::lanes::Lanes;
 use super::law::{Body, Law, Pole};
 use super::patch::{self, NODES, Patch};
+use super::single::{Frame, LEAST_THETA, SingleSum, Sources};
 use super::sum::{Quantity, Sum};
 use super::tree::{Cell, Tree};
 use crate::math::{leading, level, min};
@@ -22,6 +23,9 @@ pub(super) struct Interactions<const D: usize> {
     far: Vec<Pole<D>>,
     poles: Vec<Pole<D>>,
     bodies: Vec<Body<D>>,
+    single: Sources<D>,
+    /// The targets that single precision cannot do.
+    crowded: Vec<usize>,
 }
 
 /// One pass over a built tree.
@@ -31,6 +35,8 @@ pub(super) struct Walk<'a, const D: usize> {
     pub theta: f64,
     pub quantity: Quantity,
     pub tree: &'a Tree<D>,
+    /// That of the tree.
+    pub scale: [f64; 2],
     /// In the tree's order.
     pub bodies: &'a [Body<D>],
 }
@@ -63,9 +69,35 @@ impl<const D: usize> Walk<'_, D> {
         if self.quantity == Quantity::Field && !group.bounds.is_point() {
             list.bodies.extend_from_slice(targets);
         }
-        self.sum((&list.poles, &list.bodies), targets, results);
-        if !list.far.is_empty() {
-            self.add_far(&list.far, group, results);
+        let is_rough = self.quantity == Quantity::Field
+            && self.theta >= LEAST_THETA
+            && !group.bounds.is_point();
+        let frame = Frame::of(&group.bounds, &self.law, self.scale).filter(|_| is_rough);
+        let Interactions { far, poles, bodies, single, crowded } = list;
+        let mut sum = |sources @ (poles, bodies), targets: &[Body<D>], results: &mut [[f64; D]]| {
+            let Some(frame) = frame else { return self.sum(sources, targets, results) };
+            let (law, buffers) = (self.law, &mut *single);
+            self.arch.dispatch(SingleSum {
+                law,
+                frame,
+                poles,
+                bodies,
+                targets,
+                results,
+                buffers,
+                crowded,
+            });
+            for place in crowded.drain(..) {
+                self.sum(sources, &targets[place..=place], &mut results[place..=place]);
+            }
+        };
+        sum((&poles[..], &bodies[..]), targets, results);
+        if !far.is_empty() {
+            let nodes = patch::nodes(&group.bounds.along())
+                .map(|node| Body { position: leading(level(node)), ..targets[0] });
+            let mut values = [[0.0; D]; NODES];
+            sum((&far[..], &[]), &nodes, &mut values);
+            self.add_far(values, group, results);
         }
         if self.quantity == Quantity::Energy {
             for (result, target) in results.iter_mut().zip(targets) {
@@ -85,12 +117,9 @@ impl<const D: usize> Walk<'_, D> {
         self.arch.dispatch(Sum { law, quantity, poles, bodies, targets, results });
     }
 
-    fn add_far(&self, far: &[Pole<D>], group: &Cell<D>, results: &mut [[f64; D]]) {
+    /// Adds the field of the far poles, which has these `values` at the group's nodes.
+    fn add_far(&self, values: [[f64; D]; NODES], group: &Cell<D>, results: &mut [[f64; D]]) {
         let targets = &self.bodies[group.bodies.clone()];
-        let nodes = patch::nodes(&group.bounds.along())
-            .map(|node| Body { position: leading(level(node)), ..targets[0] });
-        let mut values = [[0.0; D]; NODES];
-        self.sum((far, &[]), &nodes, &mut values);
         let [x, y] = [0, 1].map(|axis| Patch::through(values.map(|value| value[axis])));
         for (result, target) in results.iter_mut().zip(targets) {
             let place = group.bounds.local(target.position);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::dice::Dice;
-use super::{commands, driven, layout, sandbox, surround};
+use super::{commands, driven, layout, pile, sandbox, surround};
 use crate::math::random::Random;
 use crate::math::{Vec3, ZERO};
 use crate::model::{
@@ -15,6 +15,9 @@ use crate::scenario::{PhysicsPreset, WorldBuilder};
 const SPEEDS: [f64; 2] = [1e-6, 1e4];
 const MASS_RATIO: f64 = 1e6;
 const RADIUS_RATIO: f64 = 1e3;
+
+/// The chance that a world which can be a pile is one. Each takes as long as several others.
+const PILES: f64 = 0.03;
 
 /// How much a world may hold. Each kind may have all that the one before has.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -75,7 +78,11 @@ pub fn draw(seed: u64, case: u64, redrawn: &mut u64) -> World {
     let (kind, mut dice) = begin(seed, case);
     loop {
         let (mut draft, mut builder) = Draft::new(dice, kind);
-        layout::arrange(&mut draft);
+        if kind >= Kind::Surrounded && pile::fits(&draft) && draft.dice.chance(PILES) {
+            builder = pile::add(&mut draft, builder);
+        } else {
+            layout::arrange(&mut draft);
+        }
         if kind >= Kind::Surrounded && !draft.balls.is_empty() {
             if kind == Kind::Surrounded || draft.dice.chance(0.5) {
                 builder = surround::add(&mut draft, builder);

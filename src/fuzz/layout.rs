@@ -27,7 +27,7 @@ impl Draft {
     }
 
     /// Adds a ball if it has room, and returns its index.
-    fn put(&mut self, ball: Ball, position: Vec3, velocity: Vec3) -> Option<usize> {
+    pub fn put(&mut self, ball: Ball, position: Vec3, velocity: Vec3) -> Option<usize> {
         let apart = |(other, motion): &(Ball, Motion)| {
             self.space().separation(position, motion.position).norm() - ball.radius - other.radius
                 >= -self.tolerance

@@ -5,6 +5,7 @@ mod dice;
 mod driven;
 mod generate;
 mod layout;
+mod pile;
 mod sandbox;
 mod shrink;
 mod surround;

@@ -164,7 +164,12 @@ fn the_engine_passes_and_every_branch_is_reached() {
         campaign(&Sound, 7, 0..cases, threads, |_| ControlFlow::Continue(()))
     });
     assert_eq!(alone, shared);
-    let tally = campaign(&Sound, 1, 0..700, 2, |found| {
+    let is_pile = |&case: &u64| {
+        Some(draw(1, case, &mut 0))
+            .is_some_and(|world| world.balls.len() > 40 && world.field.is_some())
+    };
+    let cases = (0..700).chain((700..).filter(is_pile).take(12));
+    let tally = campaign(&Sound, 1, cases, 2, |found| {
         assert!(found.is_none(), "{found:?}");
         ControlFlow::Continue(())
     });

@@ -33,7 +33,13 @@ impl Pieces {
     }
 
     #[inline]
-    fn for_each_near(&self, edges: &[Edge], point: Vec3, reach: f64, visit: &mut impl FnMut(u32)) {
+    pub fn for_each_near(
+        &self,
+        edges: &[Edge],
+        point: Vec3,
+        reach: f64,
+        visit: &mut impl FnMut(u32),
+    ) {
         let wanted = reach * reach;
         self.tree.search(
             wanted,

@@ -117,6 +117,8 @@ named! {
         Exact = "exact",
         /// Hertz's springs, followed through an impact that several contacts shared.
         Hertz = "hertz",
+/// The impacts that a pile was about to take, each by its own law, at the instant of the first.
+Volley = "volley",
     }
 }
 

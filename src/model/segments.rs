@@ -2,50 +2,66 @@
 
 use std::borrow::Cow;
 
-use super::{Ball, Ending, MotionState, Segment};
-use crate::math::Vec3;
+use super::{Ball, Ending, MotionState, Period, Segment};
+use crate::math::{Vec3, ZERO, min};
 
-/// A disc that glides at a steady velocity and does not spin. It is all that a gas needs, in one cache line.
+/// A ball that moves at a steady velocity. It is all that its neighbours need of it, in one cache line.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub struct Line {
+    pub position: [f64; 3],
     pub start: f64,
-    pub horizon: f64,
-    pub position: [f64; 2],
-    pub velocity: [f64; 2],
-    /// Also the height of its centre.
+    pub velocity: [f64; 3],
     pub radius: f64,
-    pub mass: f64,
 }
 
 impl Line {
-    /// The line that stands for every bit of `segment`, if there is one.
+    /// The line that, with the spin, stands for every bit of `segment`, if there is one.
     #[inline]
-    fn of(segment: &Segment, radius: f64, mass: f64) -> Option<Self> {
-        let Segment { start, horizon, position: p, velocity: v, .. } = *segment;
-        let line =
-            Self { start, horizon, position: [p.x, p.y], velocity: [v.x, v.y], radius, mass };
-        let zeros = [segment.acceleration, segment.spin, segment.spin_rate, segment.field];
-        let unsigned = zeros.iter().flatten().fold(v.z.to_bits(), |all, x| all | x.to_bits()) == 0;
-        (unsigned && line.segment() == *segment).then_some(line)
+    fn of(segment: &Segment, radius: f64, period: Option<Period>) -> Option<Self> {
+        let Segment { start, position, velocity, spin, .. } = *segment;
+        let line = Self { position: position.into(), start, velocity: velocity.into(), radius };
+        let zeros = [segment.acceleration, segment.spin_rate, segment.field];
+        (zeros.into_iter().all(is_plus_zero) && line.segment(spin, period) == *segment)
+            .then_some(line)
     }
 
     #[inline]
-    fn segment(&self) -> Segment {
-        let Self { start, horizon, position: [x, y], velocity: [vx, vy], radius, .. } = *self;
-        let moves = vx * vx + vy * vy > 0.0;
-        let state = if moves { MotionState::Moving } else { MotionState::Stationary };
-        let still = Segment::still(start, Vec3::new(x, y, radius), state);
+    fn segment(&self, spin: Vec3, period: Option<Period>) -> Segment {
+        let (velocity, horizon) = (Vec3::from(self.velocity), self.horizon(period));
+        let state = if velocity.norm_squared() > 0.0 {
+            MotionState::Moving
+        } else {
+            MotionState::Stationary
+        };
         let ending = if horizon < f64::INFINITY { Ending::Wrap } else { Ending::Replan };
-        Segment { horizon, velocity: Vec3::new(vx, vy, 0.0), ending, ..still }
+        Segment {
+            horizon,
+            velocity,
+            spin,
+            ending,
+            ..Segment::still(self.start, self.position.into(), state)
+        }
+    }
+
+    /// When it has gone half way round a box of this `period`.
+    #[inline]
+    pub fn horizon(&self, period: Option<Period>) -> f64 {
+        let Some(period) = period else { return f64::INFINITY };
+        let [x, y, z] = [0, 1, 2].map(|axis| 0.5 * period[axis] / self.velocity[axis].abs());
+        self.start + min(min(x, y), z)
     }
 
     /// The centre at `time`.
-    #[inline]
-    pub fn position_at(&self, time: f64) -> [f64; 2] {
-        let t = time - self.start;
-        [self.position[0] + self.velocity[0] * t, self.position[1] + self.velocity[1] * t]
+    #[inline(always)]
+    pub fn position_at(&self, time: f64) -> Vec3 {
+        Vec3::from(self.position) + Vec3::from(self.velocity) * (time - self.start)
     }
+}
+
+#[inline]
+fn is_plus_zero(vector: Vec3) -> bool {
+    vector.x.to_bits() | vector.y.to_bits() | vector.z.to_bits() == 0
 }
 
 /// The segment that each ball is on, by the index that events use.
@@ -63,44 +79,44 @@ pub struct Segments {
     /// One of the two is empty.
     whole: Vec<Segment>,
     lines: Vec<Line>,
+    /// For each line, or empty while none has a spin.
+    spins: Vec<Vec3>,
+    period: Option<Period>,
 }
 
 impl Segments {
     pub(crate) fn in_full(whole: Vec<Segment>) -> Self {
-        Self { whole, lines: Vec::new() }
+        Self { whole, ..Self::default() }
     }
 
-    /// Takes a segment for each of `balls`, and keeps them as lines if they are `straight` enough.
-    pub(crate) fn new(
+    /// Takes a segment for each of `balls`, and keeps them as lines if all are straight. A box may have a `period`.
+    pub(crate) fn packed(
         balls: &[Ball],
         mut segments: impl Iterator<Item = Segment>,
-        straight: bool,
+        period: Option<Period>,
     ) -> Self {
-        if !straight {
-            return Self::in_full(segments.collect());
-        }
-        let mut all = Self { whole: Vec::new(), lines: Vec::with_capacity(balls.len()) };
-        for (ball, segment) in balls.iter().zip(&mut segments) {
-            let Some(line) = Line::of(&segment, ball.radius, ball.mass) else {
+        let mut all = Self { lines: Vec::with_capacity(balls.len()), period, ..Self::default() };
+        for (index, (ball, segment)) in balls.iter().zip(&mut segments).enumerate() {
+            let Some(line) = Line::of(&segment, ball.radius, period) else {
                 all.whole_mut().push(segment);
                 break;
             };
             all.lines.push(line);
+            all.set_spin(index, segment.spin);
         }
         all.whole.extend(segments);
         all
     }
 
-    /// Whether they are just what [`Segments::new`] would make of them.
-    pub(crate) fn suit(&self, balls: &[Ball], straight: bool) -> bool {
-        let is_line =
-            |(ball, segment): (&Ball, &Segment)| Line::of(segment, ball.radius, 0.0).is_some();
-        let fits =
-            |(ball, line): (&Ball, &Line)| (ball.radius, ball.mass) == (line.radius, line.mass);
+    /// Whether they are just what [`Segments::packed`] would make of them.
+    pub(crate) fn are_packed(&self, balls: &[Ball], period: Option<Period>) -> bool {
         if self.lines.is_empty() {
-            !(straight && balls.iter().zip(&self.whole).all(is_line))
+            !balls
+                .iter()
+                .zip(&self.whole)
+                .all(|(ball, own)| Line::of(own, ball.radius, period).is_some())
         } else {
-            straight && balls.iter().zip(&self.lines).all(fits)
+            balls.iter().zip(&self.lines).all(|(ball, line)| ball.radius == line.radius)
         }
     }
 
@@ -147,7 +163,27 @@ impl Segments {
     #[cold]
     #[inline(never)]
     fn unpacked(&self, ball: usize) -> Segment {
-        self.lines[ball].segment()
+        self.lines[ball].segment(self.spin(ball), self.period)
+    }
+
+    /// The spin of a ball that is on a line.
+    #[inline]
+    pub(crate) fn spin(&self, ball: usize) -> Vec3 {
+        self.spins.get(ball).copied().unwrap_or(ZERO)
+    }
+
+    #[inline]
+    pub(crate) fn set_spin(&mut self, ball: usize, spin: Vec3) {
+        if self.has_spins() || !is_plus_zero(spin) {
+            self.spins.resize(self.lines.len(), ZERO);
+            self.spins[ball] = spin;
+        }
+    }
+
+    /// Whether any ball that is on a line may have a spin.
+    #[inline]
+    pub(crate) fn has_spins(&self) -> bool {
+        !self.spins.is_empty()
     }
 
     #[inline]
@@ -160,9 +196,11 @@ impl Segments {
 
     #[cold]
     fn set_line(&mut self, ball: usize, segment: &Segment) {
-        let Line { radius, mass, .. } = self.lines[ball];
-        match Line::of(segment, radius, mass) {
-            Some(line) => self.lines[ball] = line,
+        match Line::of(segment, self.lines[ball].radius, self.period) {
+            Some(line) => {
+                self.lines[ball] = line;
+                self.set_spin(ball, segment.spin);
+            }
             None => self.whole_mut()[ball] = *segment,
         }
     }
@@ -175,7 +213,9 @@ impl Segments {
 
     /// All of them in full, as they are then kept.
     pub(crate) fn whole_mut(&mut self) -> &mut Vec<Segment> {
-        self.whole.extend(std::mem::take(&mut self.lines).iter().map(Line::segment));
+        if !self.lines.is_empty() {
+            *self = Self::in_full(self.iter().collect());
+        }
         &mut self.whole
     }
 

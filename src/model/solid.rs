@@ -23,7 +23,8 @@ impl Round {
     /// How far `point` is outside it, and the direction in which that grows.
     #[inline]
     pub fn beyond(&self, point: Vec3) -> (f64, Vec3) {
-        let spoke = self.across(point - self.centre);
+        // Far along the axis, once would leave its rounding in the direction. Fuzz case: `far-along-a-cylinder`.
+        let spoke = self.across(self.across(point - self.centre));
         let length = spoke.norm();
         // At the very centre every direction leads out.
         let any = || self.across(Vec3::ith(self.axis.iamin(), 1.0)).normalize();

@@ -29,7 +29,7 @@ pub(super) fn count_impact(contact: &mut Contact, bodies: &[Body], balls: &[Ball
 
 /// Makes the two bodies of `contact` rebound, and adds the normal impulse to the contact's total.
 #[inline]
-pub(super) fn bounce(contact: &mut Contact, bodies: &mut [Body], balls: &[Ball], laws: &dyn Laws) {
+pub fn bounce(contact: &mut Contact, bodies: &mut [Body], balls: &[Ball], laws: &dyn Laws) {
     let restitution = count_impact(contact, bodies, balls);
     contact.follow_slip(bodies);
     let e_tangential = if restitution > 0.0 {

@@ -17,3 +17,4 @@ mod pile;
 mod projection;
 pub mod system;
 pub mod tuning;
+pub mod volley;

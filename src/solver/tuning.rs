@@ -118,13 +118,27 @@ pub const HERTZ_STEPS_PER_CONTACT: usize = 50;
 /// hundredth of this, so more means that they have failed.
 pub const HERTZ_CORRECTION: f64 = 0.1;
 
+// Volleys of impacts on a pile.
+
+/// In `tolerance`, and in radii, the widest gap across which a volley takes an impact. By default those are the same.
+pub const VOLLEY_REACH: [f64; 2] = [195.0, 0.1];
+
+/// In `step`. A volley takes the impacts that would come so soon, and the pile's next step is as long.
+pub const VOLLEY_WINDOW: f64 = 0.5;
+
+/// The most bounces of one contact in a volley. One that still closes is collapsing, and is stopped.
+pub const VOLLEY_BOUNCES: u32 = 8;
+
+/// The share of an overlap by which the step after a volley parts it, at no more than its residual speed. Residuals
+/// would otherwise add up to the tolerance within a landing, in which the balls lose far more energy than this takes.
+pub const VOLLEY_PARTING: f64 = 0.3;
+
 // Held steps.
 
 /// In `step`, the longest held step: four seconds on a pool table, in which any ball has changed its state.
 pub const LONGEST_STEP: f64 = 4096.0;
 
-/// In `step`, the held step of a pile that has just been hit. The next impact is near, and a short step needs
-/// fewer sweeps. No island begins with a shorter one.
+/// In `step`, a short held step. No island begins with a shorter one.
 pub const SHORT_STEP: f64 = 1.0 / 8.0;
 
 /// In `step`, the shortest held step. An island for which that is still unsound is jammed.

@@ -35,8 +35,8 @@ const SAMPLES: [Sample; FORMAT_VERSION as usize] = [
         events: 82,
         digests: [
             "d5bfa8cbe1cb197a4bde9ddbe828c2c6",
-            "09f51a4d1d80e6cc2387a20bf64ec925",
-            "b2d60bb48554b403efd0527eca2c7161",
+            "11c9e1881ef313cbe864d779f6694528",
+            "6b24c8fc2c6bda995cca43f0ef33eb11",
         ],
     },
 ];
@@ -113,6 +113,6 @@ fn spheres_walls_and_baths_still_play_from_version_2() {
     );
     assert!(matches!(recording.verify(), Verdict::Same(1..) | Verdict::Revised(_)));
     recording.seek(0.9).unwrap();
-    assert_eq!(recording.state().digest(), "4eebe5d25923e38fa1b6513947adb083");
+    assert_eq!(recording.state().digest(), "5415f855fe77b2f2c059db2958d7c3ae");
     assert_eq!(recording.state().walls[0].velocity.z, -0.25);
 }

@@ -10,6 +10,7 @@ mod driven;
 mod formulas;
 mod fracture;
 mod gases;
+mod grains;
 mod heat;
 mod locality;
 mod obstacles;

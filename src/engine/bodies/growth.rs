@@ -20,6 +20,7 @@ impl Bodies {
     pub fn note_changed(&mut self, ball: usize) {
         let own = &self.balls[ball];
         self.any_special |= own.is_solitary();
+        self.any_pinned |= own.pinned;
         if own.growth != 0.0 || self.grows() {
             self.grown_at.resize(self.balls.len(), self.now);
             self.grown_at[ball] = self.now;

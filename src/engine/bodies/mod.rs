@@ -30,6 +30,8 @@ pub struct Bodies {
     pub seams: Vec<Bounds<3>>,
     /// Whether any ball may be soft or solitary.
     any_special: bool,
+    /// Whether any ball may be pinned. Looking would cost a large gas a read from memory.
+    any_pinned: bool,
     /// For each ball, when its radius was last brought up to date. Empty unless some ball grows.
     grown_at: Vec<f64>,
 }
@@ -43,6 +45,7 @@ impl Bodies {
         Self {
             now: 0.0,
             any_special: world.sandbox.yielding || balls.iter().any(Ball::is_solitary),
+            any_pinned: balls.iter().any(|ball| ball.pinned),
             grown_at: (0..growing).map(began).collect(),
             balls,
             segments,
@@ -102,12 +105,12 @@ impl Bodies {
     #[inline]
     pub fn in_order(&self, a: usize, b: usize) -> [usize; 2] {
         let (low, high) = (a.min(b), a.max(b));
-        // No ball of a gas is pinned, and looking would cost it a read from memory.
-        if self.segments.lines().is_empty() && self.balls[low].pinned {
-            [high, low]
-        } else {
-            [low, high]
-        }
+        if self.is_pinned(low) { [high, low] } else { [low, high] }
+    }
+
+    #[inline]
+    pub fn is_pinned(&self, ball: usize) -> bool {
+        self.any_pinned && self.balls[ball].pinned
     }
 
     /// Whether two balls that collide meet each other as rigid bodies.

@@ -2,10 +2,10 @@
 
 use std::array::from_fn;
 
-use crate::detect::grid::Coverage;
+use crate::detect::grid::{Coverage, Grid};
 use crate::engine::bodies::Bodies;
 use crate::math::boxes::Bounds;
-use crate::math::{leading, max, min};
+use crate::math::{Vec3, leading, max, min};
 use crate::model::{Ball, Edges, World};
 use crate::solver::contact::between;
 
@@ -17,27 +17,68 @@ pub fn is_collisionless(world: &World, balls: &[Ball]) -> bool {
         && balls.iter().all(|ball| !ball.physics.collisions)
 }
 
-/// The restitution between any two balls, if they are a gas: smooth rigid discs that are all alike in it, and
-/// that move in straight lines.
-pub fn gas_restitution(world: &World, balls: &[Ball]) -> Option<f64> {
-    let bare = world.space().is_planar()
-        && !world.is_driven()
-        && world.thermal().is_none()
-        && world.fracture().is_none()
-        && !world.sandbox.yielding;
-    let restitution = balls.first().map(|first| between(first, first).0)?;
-    (bare && balls.iter().all(|ball| suits_gas(ball, restitution))).then_some(restitution)
+/// What the balls of a *gas* have in common. They are rigid, and move in straight lines.
+#[derive(Clone, Copy, Debug)]
+pub struct Gas {
+    /// Between any two.
+    pub restitution: f64,
+    /// Whether no two have any friction.
+    pub is_smooth: bool,
+    /// That of each free ball, if they are all alike.
+    pub mass: Option<f64>,
 }
 
-/// Whether a ball can be part of a gas with this `restitution`.
-pub fn suits_gas(ball: &Ball, restitution: f64) -> bool {
-    !ball.pinned
-        && ball.mass > 0.0
-        && ball.turns()
-        && !(ball.physics.ensemble || ball.physics.merge || ball.physics.follows_speed())
-        && ball.physics.collisions
-        && !ball.physics.impact_model.shares_impacts()
-        && between(ball, ball) == (restitution, 0.0)
+impl Gas {
+    /// `None` unless the balls are one.
+    pub fn of(world: &World, balls: &[Ball]) -> Option<Self> {
+        let is_bare = !world.space().has_slate()
+            && !world.is_driven()
+            && world.thermal().is_none()
+            && world.fracture().is_none()
+            && !world.sandbox.yielding;
+        let first = balls.iter().find(|ball| !ball.pinned).filter(|_| is_bare)?;
+        let gas = Self {
+            restitution: between(first, first).0,
+            is_smooth: balls.iter().all(|ball| between(ball, ball).1 == 0.0),
+            mass: Some(first.mass)
+                .filter(|&mass| balls.iter().all(|ball| ball.pinned || ball.mass == mass)),
+        };
+        balls.iter().all(|ball| gas.admits(ball)).then_some(gas)
+    }
+
+    /// Whether a ball can be part of it.
+    pub fn admits(&self, ball: &Ball) -> bool {
+        let ((restitution, friction), physics) = (between(ball, ball), &*ball.physics);
+        let is_alike = ball.mass > 0.0
+            && self.mass.is_none_or(|mass| ball.mass == mass)
+            && restitution == self.restitution;
+        (ball.pinned || is_alike)
+            && (friction == 0.0 || !self.is_smooth)
+            && ball.turns()
+            && ball.growth == 0.0
+            && physics.collisions
+            && !(physics.ensemble || physics.merge || physics.follows_speed())
+            && !physics.impact_model.shares_impacts()
+    }
+}
+
+/// For each list of a gas's `grid`, whether no ball in it can touch a fixed obstacle. Empty if there is no telling.
+pub fn open_cells<const D: usize>(
+    grid: &Grid<D>,
+    Bodies { walls, settings, .. }: &Bodies,
+) -> Vec<bool> {
+    let obstacles = &*walls.obstacles;
+    if obstacles.edges.is_empty() || grid.is_focused() {
+        return Vec::new();
+    }
+    let is_open = |(centre, reach): (Vec3, f64)| {
+        let (mut is_open, reach) = (true, reach + 4.0 * settings.tolerance);
+        obstacles.fixed.for_each_near(&obstacles.edges, centre, reach, &mut |edge| {
+            is_open &= obstacles.edges[edge as usize].solid.distance(centre).0 > reach;
+        });
+        is_open
+    };
+    grid.extents().map(|extent| extent.is_some_and(is_open)).collect()
 }
 
 /// The table, or in the open some room around the balls; and the part of it where they crowd, widened

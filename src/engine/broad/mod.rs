@@ -6,11 +6,13 @@ pub mod prefetch;
 
 use super::bodies::{Bodies, seams};
 use crate::detect::grid::Grid;
+use crate::detect::lists::Ring;
 use crate::detect::path;
 use crate::detect::sieve::{Course, Sieve};
 use crate::math::boxes::Bounds;
-use crate::math::{Vec3, leading, max, min};
+use crate::math::{max, min};
 use crate::model::{Ball, Segment, Segments, World};
+pub use layout::Gas;
 
 /// Up to this many balls, comparing boxes with every other costs less than crossing cells.
 const FEW: usize = 40;
@@ -59,8 +61,10 @@ pub struct BroadPhase {
     built_for: usize,
     /// The largest radius, in a world with seams.
     widest: f64,
-    /// The restitution between any two balls, if they are a gas, which has fast paths of its own.
-    pub gas: Option<f64>,
+    /// Present if the balls are a gas, which has fast paths of its own.
+    pub gas: Option<Gas>,
+    /// For each list of a gas's grid, whether no ball in it can touch a fixed obstacle. Empty if there is no telling.
+    open_cells: Vec<bool>,
     /// Whether no ball can meet or cross anything, so that there is nothing to predict.
     pub collisionless: bool,
     /// Whether every ball is solitary, so that none meets another.
@@ -83,6 +87,7 @@ impl BroadPhase {
             built_for: 0,
             widest: 0.0,
             gas: None,
+            open_cells: Vec::new(),
             collisionless: false,
             arch,
         }
@@ -102,19 +107,18 @@ impl BroadPhase {
     pub fn classify(&mut self, world: &World, bodies: &Bodies) -> bool {
         self.collisionless = layout::is_collisionless(world, &bodies.balls);
         self.solitary = bodies.balls.iter().all(Ball::is_solitary);
-        self.gas = if self.wants_grid(bodies) {
-            layout::gas_restitution(world, &bodies.balls)
-        } else {
-            None
-        };
+        self.gas = if self.wants_grid(bodies) { Gas::of(world, &bodies.balls) } else { None };
         self.gas.is_some()
     }
 
     /// Builds it afresh. The segments of a gas are packed as lines, and any others are unpacked.
     pub fn rebuild(&mut self, world: &World, bodies: &mut Bodies) {
         let (count, is_gas) = (bodies.count(), self.classify(world, bodies));
-        if !bodies.segments.suit(&bodies.balls, is_gas) {
-            bodies.segments = Segments::new(&bodies.balls, bodies.segments.iter(), is_gas);
+        let (balls, period) = (&bodies.balls, bodies.space.period());
+        if !is_gas {
+            bodies.segments.whole_mut();
+        } else if !bodies.segments.are_packed(balls, period) {
+            bodies.segments = Segments::packed(balls, bodies.segments.iter(), period);
         }
         if !bodies.seams.is_empty() {
             self.widest = bodies.balls.iter().fold(0.0, |most, ball| max(most, ball.radius));
@@ -152,6 +156,11 @@ impl BroadPhase {
                 ))
             };
         }
+        self.open_cells = match &self.index {
+            Index::Grid(grid) if is_gas => layout::open_cells(grid, bodies),
+            Index::Deep(grid) if is_gas => layout::open_cells(grid, bodies),
+            _ => Vec::new(),
+        };
         (0..count).for_each(|ball| self.update(bodies, ball, bodies.now));
     }
 
@@ -160,8 +169,7 @@ impl BroadPhase {
     pub fn admit(&mut self, bodies: &Bodies, changed: &[u32]) -> bool {
         let (count, balls) =
             (bodies.count(), changed.iter().map(|&ball| &bodies.balls[ball as usize]));
-        let is_alike =
-            |ball| self.gas.is_none_or(|restitution| layout::suits_gas(ball, restitution));
+        let is_alike = |ball| self.gas.is_none_or(|gas| gas.admits(ball));
         if count > 2 * self.built_for
             || changed.len() > FEW.max(count / 4)
             || self.wants_grid(bodies) == matches!(self.index, Index::Boxes(_))
@@ -188,14 +196,11 @@ impl BroadPhase {
         // Segments that were unpacked have no sieve yet, and those that have one may be straight again.
         let mispacked = || {
             bodies.segments.lines().is_empty()
-                && (self.courses.is_empty()
-                    || !bodies.segments.suit(&bodies.balls, self.gas.is_some()))
+                && ((self.courses.is_empty() && self.deep_courses.is_empty())
+                    || (self.gas.is_some()
+                        && !bodies.segments.are_packed(&bodies.balls, bodies.space.period())))
         };
-        match &self.index {
-            Index::Boxes(_) => false,
-            Index::Grid(_) => crowded || mispacked(),
-            Index::Deep(_) => crowded,
-        }
+        !matches!(self.index, Index::Boxes(_)) && (crowded || mispacked())
     }
 
     /// Makes the cells of the next rebuild smaller again.
@@ -225,8 +230,10 @@ impl BroadPhase {
     pub fn update(&mut self, bodies: &Bodies, ball: usize, time: f64) {
         match (&mut self.index, bodies.segments.lines().get(ball)) {
             (Index::Grid(grid), Some(line)) => {
-                let [x, y] = line.position_at(time);
-                grid.place(ball, Vec3::new(x, y, 0.0), line.radius);
+                grid.place(ball, line.position_at(time), line.radius)
+            }
+            (Index::Deep(grid), Some(line)) => {
+                grid.place(ball, line.position_at(time), line.radius)
             }
             _ => self.update_segment(bodies, ball, time),
         }
@@ -249,6 +256,17 @@ impl BroadPhase {
             Index::Grid(grid) => grid.remove(ball),
             Index::Deep(grid) => grid.remove(ball),
         }
+    }
+
+    /// Whether a ball of a gas surely touches no fixed obstacle while it keeps to its cell.
+    #[inline]
+    pub fn is_in_open_cell(&self, ball: usize) -> bool {
+        let list = match &self.index {
+            Index::Boxes(_) => return false,
+            Index::Grid(grid) => grid.list_of_ball(ball),
+            Index::Deep(grid) => grid.list_of_ball(ball),
+        };
+        self.open_cells.get(list) == Some(&true)
     }
 
     /// When a ball on `segment` next strays from its cell, if it has one.
@@ -308,39 +326,59 @@ impl BroadPhase {
         }
     }
 
-    /// A quick test of whether another ball surely comes no nearer than `reach` to this one, from `now`
-    /// for some span. For a span of zero, neither need have been updated since its velocity changed.
-    #[inline]
-    pub fn sieve(
+    /// [`BroadPhase::for_each_near`], less some balls that surely come no nearer than the `look` asks. For a span of zero, no ball need have been updated since its velocity changed.
+    /// Returns how many balls it looked at.
+    #[inline(always)]
+    pub fn sift(
         &self,
         bodies: &Bodies,
-        ball: usize,
-        reach: f64,
-        now: f64,
-    ) -> impl Fn(usize, f64) -> bool {
-        let radius = || bodies.outer_radius(ball) + reach;
-        let period = || Vec3::from(bodies.space.periods());
-        let (mut flat, mut deep) = (None, None);
-        match &self.index {
-            Index::Grid(grid) if !self.courses.is_empty() && grid.offers_nearest_images() => {
-                flat = Some(Sieve::new(
-                    Course::new(&bodies.segment(ball), radius(), now),
-                    leading(period()),
-                ));
-            }
-            Index::Deep(grid) if grid.offers_nearest_images() => {
-                deep = Some(Sieve::new(
-                    Course::new(&bodies.segment(ball), radius(), now),
-                    leading(period()),
-                ));
-            }
-            _ => {}
-        }
-        move |other, span| {
-            flat.as_ref().is_some_and(|sieve| sieve.misses(&self.courses[other], span))
-                || deep.as_ref().is_some_and(|sieve| sieve.misses(&self.deep_courses[other], span))
-        }
+        (ball, region): (usize, &Bounds),
+        look: Look,
+        mut visit: impl FnMut(usize),
+    ) -> u64 {
+        let mut ring = Ring::of(ball);
+        let sifted = match &self.index {
+            Index::Boxes(_) => None,
+            Index::Grid(grid) => sift(grid, &self.courses, (bodies, ball), look, &mut ring),
+            Index::Deep(grid) => sift(grid, &self.deep_courses, (bodies, ball), look, &mut ring),
+        };
+        let Some(looked) = sifted else {
+            let mut looked = 0;
+            self.for_each_near(ball, region, |other| {
+                looked += 1;
+                visit(other);
+            });
+            return looked;
+        };
+        ring.balls().iter().for_each(|&other| visit(other as usize));
+        looked
     }
+}
+
+/// What a sieve keeps: the balls that may come within `reach` of one, from `now` for a `span` of seconds.
+#[derive(Clone, Copy, Debug)]
+pub struct Look {
+    pub reach: f64,
+    pub now: f64,
+    pub span: f64,
+}
+
+/// Leaves in `ring` what passes the sieve, and returns how many balls were tried. `None` if it cannot be used.
+#[inline(never)]
+fn sift<const D: usize>(
+    grid: &Grid<D>,
+    courses: &[Course<D>],
+    (bodies, ball): (&Bodies, usize),
+    Look { reach, now, span }: Look,
+    ring: &mut Ring,
+) -> Option<u64> {
+    if courses.is_empty() || !grid.offers_nearest_images() || !grid.find_ring(ball, ring) {
+        return None;
+    }
+    let own = Course::new(&bodies.segment(ball), bodies.outer_radius(ball) + reach, now);
+    let (sieve, tried) = (Sieve::new(own, *grid.periods()), ring.balls().len() as u64);
+    ring.retain(|other| (other != ball) & !sieve.misses(&courses[other], span));
+    Some(tried)
 }
 
 #[inline(always)]

@@ -18,6 +18,13 @@ pub struct Prefetcher([[usize; 2]; 2]);
 impl Prefetcher {
     #[inline]
     pub fn advance(&mut self, broad: &BroadPhase, lines: &[Line], pair: [usize; 2]) {
+        if let Index::Deep(grid) = &broad.index {
+            // A ring there has so many balls that the processor overlaps their reads by itself.
+            return pair.into_iter().for_each(|ball| {
+                fetch(lines, ball);
+                grid.fetch_cell(ball);
+            });
+        }
         let Index::Grid(grid) = &broad.index else { return };
         let [older, newer] = self.0;
         self.0 = [newer, pair];

@@ -35,8 +35,15 @@ pub struct Islands {
     unused: Vec<u32>,
     /// Islands being solved again. They stay readable until [`Islands::free_retired`].
     retired: Vec<u32>,
-    /// Each ball's slot.
-    slot_of: Vec<u32>,
+    /// For each ball.
+    seats: Vec<Seat>,
+}
+
+/// The slot of a ball's island, and where among that one's links the ball's own begin.
+#[derive(Clone, Copy, Debug)]
+struct Seat {
+    slot: u32,
+    first_link: u32,
 }
 
 impl Islands {
@@ -52,17 +59,17 @@ impl Islands {
             slots: (0..ready_made).map(ready).collect(),
             unused: (0..ready_made).collect(),
             retired: Vec::with_capacity(ready_made as usize),
-            slot_of: Vec::new(),
+            seats: Vec::new(),
         }
     }
 
     pub fn resize(&mut self, balls: usize) {
-        self.slot_of.resize(balls, NONE);
+        self.seats.resize(balls, Seat { slot: NONE, first_link: 0 });
     }
 
     #[inline]
     pub fn of(&self, ball: usize) -> Option<&Island> {
-        self.slots.get(self.slot_of[ball] as usize)
+        self.slots.get(self.seats[ball].slot as usize)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -75,17 +82,15 @@ impl Islands {
         let pair = match partner {
             // A pinned ball is in no island, and is always the partner.
             Partner::Ball(other)
-                if (other as usize) < ball && self.slot_of[other as usize] != NONE =>
+                if (other as usize) < ball && self.seats[other as usize].slot != NONE =>
             {
                 (other, Partner::Ball(ball as u32))
             }
             _ => (ball as u32, partner),
         };
-        let links = &self.of(ball)?.links;
-        links
-            .binary_search_by_key(&pair, |link| (link.ball, link.partner))
-            .ok()
-            .map(|place| &links[place])
+        let (island, lower) = (self.of(ball)?, pair.0 as usize);
+        let links = island.links.get(self.seats[lower].first_link as usize..)?;
+        links.iter().take_while(|link| link.ball == pair.0).find(|link| link.partner == pair.1)
     }
 
     #[inline]
@@ -101,7 +106,7 @@ impl Islands {
 
     /// Marks a ball's island for replacement. Returns its balls, the first time.
     pub fn retire(&mut self, ball: usize) -> &[u32] {
-        let slot = self.slot_of[ball];
+        let slot = self.seats[ball].slot;
         if slot == NONE || self.retired.contains(&slot) {
             return &[];
         }
@@ -116,7 +121,7 @@ impl Islands {
 
     /// Takes a ball out of its retired island.
     pub fn release(&mut self, ball: usize) {
-        self.slot_of[ball] = NONE;
+        self.seats[ball].slot = NONE;
     }
 
     /// Forms an island.
@@ -137,7 +142,11 @@ impl Islands {
         island.links.extend(links);
         island.links.sort_unstable_by_key(|link| (link.ball, link.partner));
         (island.step, island.sleep) = (step, sleep);
-        island.balls.iter().for_each(|&ball| self.slot_of[ball as usize] = slot);
+        island.balls.iter().for_each(|&ball| self.seats[ball as usize].slot = slot);
+
+        for (place, link) in island.links.iter().enumerate().rev() {
+            self.seats[link.ball as usize].first_link = place as u32;
+        }
     }
 
     /// Frees the retired islands, all of whose balls have been released or have joined new ones.

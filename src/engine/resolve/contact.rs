@@ -1,7 +1,7 @@
 //! A ball touches something: gather all that takes part, solve the impact, and start the balls again.
 
 use super::gather::Reach;
-use super::{Scratch, bath, drive, merge, nudge, shared, shatter};
+use super::{Scratch, bath, drive, merge, nudge, shared, shatter, volley};
 use crate::engine::bodies::Bodies;
 use crate::engine::broad::BroadPhase;
 use crate::engine::forces::ticker::Upset;
@@ -50,7 +50,10 @@ pub fn resolve(
     if is_settled {
         return;
     }
-    let solved = if gather_and_share(ball, partner, state, broad, scratch, out) {
+    let solved = if volley::solve(ball, partner, state, broad, scratch) {
+        out.is_volley = true;
+        Solved { jammed: false, deferred: true }
+    } else if gather_and_share(ball, partner, state, broad, scratch, out) {
         count_shared_impacts(state, &mut scratch.gatherer.system);
         Solved::default()
     } else if drive::is_driven(&state.bodies, &scratch.gatherer.system) {

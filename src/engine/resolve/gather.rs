@@ -3,7 +3,7 @@
 
 use crate::engine::Capacity;
 use crate::engine::bodies::Bodies;
-use crate::engine::broad::BroadPhase;
+use crate::engine::broad::{BroadPhase, Look};
 use crate::math::boxes::Bounds;
 use crate::math::{UP, Vec3, largest, max};
 use crate::model::{Partner, Settings};
@@ -17,6 +17,9 @@ const ABSENT: u32 = 0;
 
 /// The place of a ball that [`Gatherer::gather_once`] has taken.
 const DONE: u32 = u32::MAX;
+
+/// In `tolerance`, a margin for nudges, which the broad phase learns of only when the resolution is over.
+const NUDGED: f64 = 4.0;
 
 /// The widest gaps that a gathering takes for contacts, in metres.
 #[derive(Clone, Copy, Debug)]
@@ -173,8 +176,7 @@ impl Gatherer {
             (bodies.radius(index as usize), &Bounds::<3>::around(motion.position, margin));
         let (ball, skin) = (index as usize, bodies.settings.skin());
         self.neighbours.clear();
-        // The skin is a margin for nudges, which the broad phase learns of only when the resolution is over.
-        let misses = broad.sieve(bodies, ball, reach + skin, bodies.now);
+
         let mut visit = |other: usize| {
             // A ball with an earlier place has already looked at this pair.
             if !(1..place).contains(&(self.places[other] as usize))
@@ -189,15 +191,12 @@ impl Gatherer {
                 }
             }
         };
-        let sifted = |other: usize| {
-            if !misses(other, 0.0) {
-                visit(other);
-            }
-        };
-        if reach <= skin {
-            broad.for_each_near(ball, &region.along(), sifted);
+
+        if reach + NUDGED * bodies.settings.tolerance <= 2.0 * skin {
+            let look = Look { reach: reach + skin, now: bodies.now, span: 0.0 };
+            broad.sift(bodies, (ball, &region.along()), look, &mut visit);
         } else {
-            broad.for_each_in(ball, region, sifted);
+            broad.for_each_in(ball, region, &mut visit);
         }
         if !bodies.seams.is_empty() {
             broad.for_each_across_seams(bodies, ball, region, visit);

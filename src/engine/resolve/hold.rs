@@ -15,8 +15,9 @@ use crate::solver::held::{Forcing, Scenery, SleepTimer, Span};
 use crate::solver::system::System;
 use crate::solver::tuning::{
     BORROWED_LIFT, CALM_SPEED, CURVE_STEP, ENERGY_RIPPLE, SAME_LENGTH, SHORT_STEP, SWING_ERROR,
-    SWING_STEP,
+    SWING_STEP, VOLLEY_WINDOW,
 };
+use crate::solver::volley;
 
 /// Gives a new step to the island around each ball in `out.to_hold`, and to every island that one of those
 /// disturbs.
@@ -94,12 +95,13 @@ fn step_island(
         last_acceleration: bodies.segment(ball).acceleration,
         last_spin_rate: bodies.segment(ball).spin_rate,
     });
+
     let step = if out.repeats > Resolution::stall_limit(bodies.count()) {
         stepper.jam(system, settings, bodies)
     } else {
         let short = SHORT_STEP * settings.step;
         let length = if disturbed && system.is_pile() && state.driven {
-            short
+            VOLLEY_WINDOW * settings.step
         } else if disturbed || last_length == f64::INFINITY {
             settings.step
         } else {
@@ -108,7 +110,7 @@ fn step_island(
         // A step that would end just before the tick runs on to it, and the tick cuts it there.
         let cut = (state.ticker.time - bodies.now) * (1.0 + 1e-9);
         let length = if max(cut, short) < SAME_LENGTH * length { max(cut, short) } else { length };
-        stepper.step(system, settings, Span { length, cut }, bodies)
+        stepper.step(system, settings, Span { length, cut, follows_volley: out.is_volley }, bodies)
     };
     if step.crushed {
         drive::crush(system, out);
@@ -214,7 +216,8 @@ fn gather_island(
                     || gap <= settings.tolerance
                     || contacts.islands.holds(ball, partner);
             }
-            if opening >= -settings.v_pile()
+            let is_left = out.is_volley && volley::is_imminent(gap, opening, settings);
+            if (is_left || opening >= -settings.v_pile())
                 && state.in_pile(ball, partner)
                 && bodies.restitution(ball, partner) < 1.0
             {

@@ -16,6 +16,7 @@ mod room;
 mod shared;
 mod shatter;
 pub mod tick;
+mod volley;
 mod zone;
 
 use super::Capacity;
@@ -32,6 +33,7 @@ use crate::solver::held::Stepper;
 use crate::solver::hertz::Hertz;
 use crate::solver::impact::RigidSolver;
 use crate::solver::incidence::Incidence;
+use crate::solver::volley::Volley;
 use gather::Gatherer;
 
 /// The resolvers' buffers. Nothing in them outlasts a resolution, but for counts of work done.
@@ -41,6 +43,7 @@ pub struct Scratch {
     pub gatherer: Gatherer,
     pub cluster: RigidSolver,
     pub hertz: Hertz,
+    pub volley: Volley,
     pub stepper: Stepper,
     /// The segments that the system's balls were on before a held step.
     pub former: Vec<Segment>,
@@ -60,6 +63,7 @@ impl Scratch {
             gatherer: Gatherer::new(count),
             cluster: RigidSolver::new(balls, together),
             hertz: Hertz::new(together),
+            volley: Volley::default(),
             stepper: Stepper::new(together),
             former: Vec::with_capacity(together),
             incidence: Incidence::default(),

@@ -1,4 +1,4 @@
-//! The fast path that predicts for a disc of a gas, whose segment is a straight line. It takes eight
+//! The fast path that predicts for a ball of a gas, whose segment is a straight line. It takes eight
 //! neighbours at a time in vector lanes, and gives the very bits of [`predict`](super::predict).
 
 use super::key::{Due, Key};
@@ -9,11 +9,11 @@ use crate::detect::lists::Ring;
 use crate::engine::bodies::Bodies;
 use crate::engine::broad::{BroadPhase, Index};
 use crate::engine::state::State;
-use crate::math::Vec3;
 use crate::math::boxes::Bounds;
-use crate::model::Line;
+use crate::math::{Vec3, max};
+use crate::model::{Line, Partner};
 
-/// What a look at a disc's neighbours found.
+/// What a look at a ball's neighbours found.
 #[derive(Clone, Copy, Debug)]
 pub struct Scan {
     pub prediction: Prediction,
@@ -22,7 +22,7 @@ pub struct Scan {
 }
 
 impl Scan {
-    /// Nothing yet, but that the disc leaves its cell at this time.
+    /// Nothing yet, but that the ball leaves its cell at this time.
     #[inline(always)]
     fn until(crossing: f64, ball: u32) -> Self {
         let key = Key::crossing(crossing, ball).least(Key::NEVER);
@@ -39,52 +39,93 @@ impl Scan {
         self.prediction.key = self.prediction.key.least(Key::first_meeting(ball, times, others));
         self.touching += touching;
     }
+
+    /// Takes in a ring of several batches, of which each lane keeps its own first meeting until the end.
+    #[inline(always)]
+    fn take_in_all<const D: usize>(
+        &mut self,
+        ball: u32,
+        lookout: &Lookout<D>,
+        lines: &[Line],
+        ring: &Ring,
+    ) {
+        let (mut first, mut partners, mut touching) =
+            ([f64::INFINITY; BATCH], [f64::from(ball); BATCH], 0);
+        for others in ring.batches() {
+            let (times, touches) = lookout.meet(lines, others);
+            for lane in 0..BATCH {
+                let (time, other) = (times[lane], f64::from(others[lane] as i32));
+                let is_first =
+                    (time < first[lane]) | ((time == first[lane]) & (other < partners[lane]));
+                partners[lane] = if is_first { other } else { partners[lane] };
+                first[lane] = if is_first { time } else { first[lane] };
+            }
+            touching += touches;
+        }
+        self.take_in(ball, (first, touching), &partners.map(|other| other as u32));
+    }
 }
 
-/// Looks for what is first due for a disc. `None` leaves that to the general path.
+/// Looks for what is first due for a ball. `None` leaves that to the general path.
 #[inline]
 pub fn scan(state: &State, broad: &BroadPhase, index: usize, now: f64) -> Option<Scan> {
-    broad.arch.dispatch(Vectorised { state, broad, index, now })
+    match &broad.index {
+        Index::Boxes(_) => None,
+        Index::Grid(grid) => broad.arch.dispatch(Vectorised { state, broad, grid, index, now }),
+        Index::Deep(grid) => broad.arch.dispatch(Vectorised { state, broad, grid, index, now }),
+    }
 }
 
 /// The arguments of [`scan`], whose body is compiled for each width of vector.
-struct Vectorised<'a> {
+struct Vectorised<'a, const D: usize> {
     state: &'a State,
     broad: &'a BroadPhase,
+    grid: &'a Grid<D>,
     index: usize,
     now: f64,
 }
 
-impl pulp::WithSimd for Vectorised<'_> {
+impl<const D: usize> pulp::WithSimd for Vectorised<'_, D> {
     type Output = Option<Scan>;
 
     #[inline(always)]
     fn with_simd<S: pulp::Simd>(self, _: S) -> Option<Scan> {
-        let Self { state: state @ State { bodies, .. }, broad, index, now } = self;
-        let (Index::Grid(grid), lines) = (&broad.index, bodies.segments.lines()) else {
-            return None;
-        };
+        let Self { state: state @ State { bodies, .. }, broad, grid, index, now } = self;
         if !grid.offers_nearest_images() {
             return None;
         }
+        let lines = bodies.segments.lines();
         let (line, ball, mut ring) = (&lines[index], index as u32, Ring::of(index));
         let margin = 2.0 * bodies.settings.tolerance;
         let lookout = Lookout { own: line, now, periods: grid.periods(), margin };
         let mut scan = if grid.find_ring(index, &mut ring) {
             let mut scan = Scan::until(grid.line_crossing_time(index, line, now), ball);
-            for others in ring.batches() {
-                scan.take_in(ball, lookout.meet(lines, others), others);
+            if D == 2 {
+                for others in ring.batches() {
+                    scan.take_in(ball, lookout.meet(lines, others), others);
+                }
+            } else {
+                scan.take_in_all(ball, &lookout, lines, &ring);
             }
             scan.prediction.visits = ring.balls().len() as u64;
             scan
         } else {
             scan_crowd(bodies, grid, index, &lookout)
         };
-        let mut key = scan.prediction.key.least(Key::new(line.horizon, ball, Due::Horizon));
+        let (mut key, [_, frequency]) = (scan.prediction.key, grid.periods());
+        let turns =
+            (0..D).fold(0.0, |most, axis| max(most, line.velocity[axis].abs() * frequency[axis]));
+        if turns > 0.0 && turns * (key.time() - line.start) > 0.49 {
+            key = key.least(Key::new(line.horizon(bodies.space.period()), ball, Due::Horizon));
+        }
         if key.time() == 0.0 {
             return None;
         }
-        if !(is_in_the_open(bodies, line, now) && is_in_the_open(bodies, line, key.time())) {
+        if !(is_between_rails(bodies, line, now) && is_between_rails(bodies, line, key.time()))
+            || !(bodies.walls.obstacles.edges.is_empty()
+                || (broad.is_in_open_cell(index)
+                    && is_clear_of_drives(bodies, line, [now, key.time()])))
+        {
             key = or_first_wall(state, broad, index, key);
         }
         scan.prediction.key = key;
@@ -92,9 +133,14 @@ impl pulp::WithSimd for Vectorised<'_> {
     }
 }
 
-/// Looks at the neighbours of a disc that has too many for a [`Ring`].
+/// Looks at the neighbours of a ball that has too many for a [`Ring`].
 #[inline(never)]
-fn scan_crowd(bodies: &Bodies, grid: &Grid<2>, index: usize, lookout: &Lookout) -> Scan {
+fn scan_crowd<const D: usize>(
+    bodies: &Bodies,
+    grid: &Grid<D>,
+    index: usize,
+    lookout: &Lookout<D>,
+) -> Scan {
     let (ball, lines) = (index as u32, bodies.segments.lines());
     let crossing = grid.crossing_time(index, &bodies.segment(index), lookout.now);
     let (mut scan, mut others) = (Scan::until(crossing, ball), [ball; BATCH]);
@@ -111,33 +157,58 @@ fn scan_crowd(bodies: &Bodies, grid: &Grid<2>, index: usize, lookout: &Lookout) 
     scan
 }
 
-/// Whether the world has nothing but plain rails, if any, and a disc is well clear of them at `time`.
+/// Whether the table has nothing but plain rails, if any, and a ball is well clear of them at `time`.
 #[inline]
-fn is_in_the_open(bodies: &Bodies, line: &Line, time: f64) -> bool {
+fn is_between_rails(bodies: &Bodies, line: &Line, time: f64) -> bool {
     let table = &bodies.walls.table;
-    bodies.walls.obstacles.edges.is_empty()
-        && table.enclosure.as_ref().is_none_or(|area| {
-            table.pockets.is_empty() && surroundings(bodies, line, time).inside(area, 0.0)
-        })
+    table.enclosure.as_ref().is_none_or(|area| {
+        table.pockets.is_empty() && surroundings(bodies, line, time).inside(area, 0.0)
+    })
+}
+
+/// Whether a ball surely touches no wall that can move, between two times.
+#[inline]
+fn is_clear_of_drives(
+    Bodies { walls, settings, .. }: &Bodies,
+    line: &Line,
+    [now, end]: [f64; 2],
+) -> bool {
+    let obstacles = &*walls.obstacles;
+    obstacles.movable.iter().zip(&walls.drives.0).all(|((_, pieces), drive)| {
+        let closing = Vec3::from(line.velocity).norm() + drive.motion.top_speed();
+        let reach = line.radius + 4.0 * settings.tolerance + closing * (end - now);
+        let (point, mut is_clear) =
+            (line.position_at(now) - drive.offset_at(now), reach < f64::INFINITY);
+        if is_clear {
+            pieces.for_each_near(&obstacles.edges, point, reach, &mut |edge| {
+                is_clear &= obstacles.edges[edge as usize].solid.distance(point).0 > reach;
+            });
+        }
+        is_clear
+    })
 }
 
 #[inline]
 fn surroundings(bodies: &Bodies, line: &Line, time: f64) -> Bounds {
-    let [x, y] = line.position_at(time);
-    Bounds::around(Vec3::new(x, y, 0.0), line.radius + 2.0 * bodies.settings.tolerance)
+    Bounds::around(line.position_at(time), line.radius + 2.0 * bodies.settings.tolerance)
 }
 
-/// Whether a disc may touch a rail or an obstacle as its line begins.
+/// Whether a ball may touch a rail or an obstacle as its `line` begins.
 #[inline]
-pub fn is_by_a_wall(bodies: &Bodies, line: &Line) -> bool {
-    if is_in_the_open(bodies, line, line.start) {
-        return false;
+pub fn is_by_a_wall(
+    bodies @ Bodies { walls, settings, .. }: &Bodies,
+    broad: &BroadPhase,
+    (ball, line): (usize, &Line),
+) -> bool {
+    let around = || surroundings(bodies, line, line.start);
+    let mut is_near = walls.table.enclosure.is_some_and(|area| !around().inside(&area, 0.0));
+    let is_open = || walls.drives.0.is_empty() && broad.is_in_open_cell(ball);
+    if !(walls.obstacles.edges.is_empty() || is_open()) {
+        let (point, reach) = (Vec3::from(line.position), line.radius + 4.0 * settings.tolerance);
+        walls.for_each_edge_near(point, reach, line.start, |edge| {
+            is_near |=
+                walls.distance(Partner::Edge(edge), point, f64::INFINITY, line.start).0 <= reach;
+        });
     }
-    let (around, [x, y]) = (surroundings(bodies, line, line.start), line.position);
-    let mut near = bodies.walls.table.enclosure.is_some_and(|area| !around.inside(&area, 0.0));
-    let reach = line.radius + 2.0 * bodies.settings.tolerance;
-    bodies
-        .walls
-        .for_each_edge_near(Vec3::new(x, y, line.radius), reach, line.start, |_| near = true);
-    near
+    is_near
 }

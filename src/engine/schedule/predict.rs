@@ -4,7 +4,7 @@
 use super::key::{Due, Key};
 use super::lines;
 use crate::detect::{Watch, exit, path, zone};
-use crate::engine::broad::{BroadPhase, Index};
+use crate::engine::broad::{BroadPhase, Index, Look};
 use crate::engine::state::State;
 use crate::math::boxes::Bounds;
 use crate::math::min;
@@ -72,7 +72,11 @@ pub(super) fn ends_with_tick(state: &State, segment: &Segment) -> bool {
 #[inline(never)]
 pub(super) fn or_first_wall(state: &State, broad: &BroadPhase, index: usize, key: Key) -> Key {
     let mut first = Earliest { state, broad, index, segment: &state.bodies.segment(index), key };
-    first.offer_walls();
+    if state.bodies.is_pinned(index) {
+        first.offer_movable_walls();
+    } else {
+        first.offer_walls();
+    }
     first.key
 }
 
@@ -180,14 +184,8 @@ impl Earliest<'_> {
     #[inline(always)]
     fn offer_balls(&mut self, path: &Bounds, now: f64) -> u64 {
         let Self { state: State { bodies, .. }, broad, index, .. } = *self;
-        let mut visits = 0;
-        let misses = broad.sieve(bodies, index, bodies.settings.tolerance, now);
-        broad.for_each_near(index, path, |other| {
-            visits += 1;
-            if !misses(other, self.key.time() - now) {
-                self.offer_ball(other, now);
-            }
-        });
+        let look = Look { reach: bodies.settings.tolerance, now, span: self.key.time() - now };
+        let visits = broad.sift(bodies, (index, path), look, |other| self.offer_ball(other, now));
         if !bodies.seams.is_empty() {
             let path = path::bounds(self.segment, self.key.time(), self.margin());
             broad.for_each_across_seams(bodies, index, &path, |other| self.offer_ball(other, now));

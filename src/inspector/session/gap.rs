@@ -33,7 +33,8 @@ impl Gap {
         // A squared distance changes by twice the distance for each unit of gap.
         let span = event.balls().map(|ball| balls[ball].radius).sum::<f64>();
         let unit = if gap.squared { 2.0 * span } else { 1.0 };
-        (event.solver != Solver::Hertz || gap.at(gap.root) <= unit * world.settings().tolerance)
+        (!matches!(event.solver, Solver::Hertz | Solver::Volley)
+            || gap.at(gap.root) <= unit * world.settings().tolerance)
             .then_some(gap)
     }
 

@@ -6,70 +6,197 @@
 //! The paper has the ball on the cloth. Here the slate's support fades as the ball rises, and with none
 //! the equations are Han's.
 //!
-//! It cannot add energy at any step length: each push is booked at its exact work, and friction stops at
-//! most the slip that it acts on.
+//! Only the two slips and the speed towards the nose are followed, for a ball of unit mass and radius. A slip, and an
+//! impulse of friction, has one part along the cushion and one across it.
 
-use std::hint::cold_path;
-
-use super::{Friction, Nose, Sphere};
-use crate::math::{Vec3, max, min};
+use super::{Friction, Nose};
+use crate::math::{UP, Vec3, flat, max, min};
 use crate::model::Motion;
 
-/// One step changes the speed towards the cushion by this share of it. Against steps a thousand times
-/// shorter, that moves a rebound by under 0.3% of the speed; the measurements scatter by 2%.
-const STEP: f64 = 1.0 / 32.0;
+/// A full step changes the speed towards the cushion by this share of it, where the two frictions add up to
+/// [`USUAL_FRICTION`] or less. Against steps a thousand times shorter, that moves a rebound by under 0.3% of the
+/// speed; the measurements scatter by 2%.
+const STEP: f64 = 0.3;
+const USUAL_FRICTION: f64 = 0.45;
 
-/// The share of a step that may be pushed without rubbing, at the very end.
-const LAST_PUSH: f64 = 1e-3;
+/// Friction turns quickly where a slip is small. So a step is at most this share of a full one, plus this share of
+/// the slip: at the nose, and on the cloth.
+const NEAR_NOSE: Pair = [0.12, 0.35];
+const NEAR_CLOTH: Pair = [0.08, 0.2];
 
-/// An impact takes about 70 steps. Only a friction far above 1 can wedge the ball for this many.
+/// How many times more a slip on the cloth counts for that, once the push is making it grow.
+const RECEDING: f64 = 10.0;
+
+/// The share of a step that is taken at the last one's rates, at the very end.
+const LAST_PUSH: f64 = 5e-3;
+
+/// Friction that leaves the ball less than this share of a push is wedging it.
+const WEDGED: f64 = 0.2;
+
+/// An impact takes about 12 steps. Only a friction far above 1 can wedge the ball for this many.
 const MOST_STEPS: u32 = 2000;
 
-/// A ball against the nose, for unit mass.
+type Pair = [f64; 2];
+
+/// The impulses of one step, or of several.
+#[derive(Clone, Copy, Default)]
+struct Impulses {
+    /// The speed that the nose's push adds.
+    push: f64,
+    nose: Pair,
+    cloth: Pair,
+}
+
+impl Impulses {
+    #[inline(always)]
+    fn add(&mut self, other: &Self, share: f64) {
+        self.push += share * other.push;
+        self.nose = [0, 1].map(|k| self.nose[k] + share * other.nose[k]);
+        self.cloth = [0, 1].map(|k| self.cloth[k] + share * other.cloth[k]);
+    }
+}
+
+/// What each impulse does to the slips. As much is done to the outward speed by friction as to its slip by the push.
+struct Response {
+    /// Of the nose's slip to its own friction, and of either slip to the other's.
+    nose: Pair,
+    mutual: Pair,
+    /// Of the slips across the cushion, at the nose and on the cloth, to the push.
+    pushed: Pair,
+    /// The most friction at the nose for each unit of push, and on the cloth for each of push and of that friction.
+    nose_limit: f64,
+    cloth_limit: Pair,
+}
+
+/// A ball against the nose.
+#[derive(Clone, Copy)]
 struct Squeeze {
-    /// The direction in which the nose's push moves the ball.
-    drive: Vec3,
-    ball: Sphere,
-    /// The square of the restitution.
-    resilience: f64,
+    /// Along the direction in which the nose's push moves the ball.
+    speed: f64,
+    nose: Pair,
+    cloth: Pair,
     /// Twice the work that the nose has yet to give back.
     stored: f64,
 }
 
-impl Squeeze {
-    fn speed(&self) -> f64 {
-        self.ball.velocity.dot(&self.drive)
-    }
-
-    /// The speed that the nose would yet add, were there no friction.
-    fn owed(&self) -> f64 {
-        let speed = self.speed();
-        let kept = if speed < 0.0 { self.resilience } else { 1.0 };
-        max(0.0, (self.stored + kept * speed * speed).sqrt() - speed)
-    }
-
-    /// The nose adds `change` to the outward speed.
-    fn push(&mut self, change: f64) {
-        let squares = |speed: f64| [min(speed, 0.0), max(speed, 0.0)].map(|part| part * part);
-        let (before, after) = (squares(self.speed()), squares(self.speed() + change));
-        let gain = self.resilience * (before[0] - after[0]) - (after[1] - before[1]);
-        self.stored = max(0.0, self.stored + gain);
-        self.ball.velocity += self.drive * change;
-    }
-}
-
-/// The smaller of two numbers, which is nearly always the `usual` one. Unlike `min`, a branch lets the processor go on
-/// with that one while it still works out the other, which saves a quarter of an impact's time.
 #[inline(always)]
-fn rarely_less(usual: f64, other: f64) -> f64 {
-    if other < usual {
-        cold_path();
-        return other;
-    }
-    usual
+fn length([x, y]: Pair) -> f64 {
+    (x * x + y * y).sqrt()
 }
 
-/// The motion after a rebound, or `None` if the ball wedges.
+/// The impulse of friction, of at most `limit`, over a step in which a slip would go from `first` to `free` without it.
+/// A unit impulse changes the slip by `give`.
+///
+/// The slips are averaged with a weight that is right to second order for one that turns, or passes through zero,
+/// and that falls smoothly to what just stops one.
+#[inline(always)]
+fn rub(first: Pair, free: Pair, limit: f64, give: f64) -> Pair {
+    let reach = max(length(free), give * limit);
+    let left = reach - give * limit;
+    let scale = -limit / (left * length(first) + reach * reach + f64::MIN_POSITIVE);
+    [0, 1].map(|k| (left * first[k] + reach * free[k]) * scale)
+}
+
+impl Squeeze {
+    /// The impulses of a step in which the nose adds `push`. They are guessed to be at these `rates` for each unit of it.
+    #[inline(always)]
+    fn step(&self, response: &Response, push: f64, rates: &Impulses) -> Impulses {
+        let &Response { nose: own, mutual, pushed, nose_limit, cloth_limit } = response;
+        let give = 0.5 * (own[0] + own[1]);
+        let free = [0, 1].map(|k| {
+            let rate = (own[k] - give) * rates.nose[k] + mutual[k] * rates.cloth[k];
+            (self.nose[k] + [0.0, pushed[0]][k] * push) + rate * push
+        });
+        let nose = rub(self.nose, free, nose_limit * push, give);
+        let free =
+            [0, 1].map(|k| (self.cloth[k] + [0.0, pushed[1]][k] * push) + mutual[k] * nose[k]);
+        let limit = max(0.0, cloth_limit[0] * push + cloth_limit[1] * nose[1]);
+        Impulses { push, nose, cloth: rub(self.cloth, free, limit, 3.5) }
+    }
+
+    /// Takes a step's impulses. The nose gives back `resilience` of the work done on it.
+    #[inline(always)]
+    fn take(
+        &mut self,
+        response: &Response,
+        &Impulses { push, nose, cloth }: &Impulses,
+        resilience: f64,
+    ) {
+        let &Response { nose: own, mutual, pushed, .. } = response;
+        for k in 0..2 {
+            self.nose[k] = (self.nose[k] + [0.0, pushed[0]][k] * push + own[k] * nose[k])
+                + mutual[k] * cloth[k];
+            self.cloth[k] =
+                (self.cloth[k] + [0.0, pushed[1]][k] * push + mutual[k] * nose[k]) + 3.5 * cloth[k];
+        }
+        let (from, to) =
+            (self.speed, self.speed + push + pushed[0] * nose[1] + pushed[1] * cloth[1]);
+        let squares = |speed: f64| speed * speed * if speed < 0.0 { resilience } else { 1.0 };
+        self.stored += match (from < 0.0, to < 0.0) {
+            (true, true) => -resilience * push * (from + to),
+            (false, false) => -push * (from + to),
+            _ => push * (squares(from) - squares(to)) / (to - from),
+        };
+        self.speed = to;
+    }
+
+    /// The push that the nose would yet give, were each unit of it to add `slope` to the speed.
+    #[inline(always)]
+    fn owed(&self, resilience: f64, slope: f64) -> f64 {
+        let kept = if self.speed < 0.0 { resilience } else { 1.0 };
+        (max(0.0, slope * self.stored + kept * self.speed * self.speed).sqrt() - self.speed) / slope
+    }
+
+    /// The impulses of the whole impact, in steps of this `share` of the speed.
+    #[inline(always)]
+    fn follow(
+        mut self,
+        response: &Response,
+        resilience: f64,
+        (share, most_steps): (f64, u32),
+    ) -> Option<Impulses> {
+        let (mut total, mut full) = (Impulses::default(), share * -self.speed);
+        if full <= 0.0 {
+            return Some(total);
+        }
+        let mut rates = Impulses::default();
+        rates.add(&self.step(response, full, &total), 1.0 / full);
+        for _ in 0..most_steps {
+            let mut slope =
+                1.0 + response.pushed[0] * rates.nose[1] + response.pushed[1] * rates.cloth[1];
+            if slope < WEDGED {
+                (rates, slope) = (Impulses { push: 1.0, ..Impulses::default() }, 1.0);
+                full = max(full, share * -self.speed);
+            }
+            let cloth = length(self.cloth) + RECEDING * max(0.0, self.cloth[1]);
+            let near = |[least, share]: Pair, slip: f64| least * full + share * slip;
+            let mut push =
+                min(full, min(near(NEAR_NOSE, length(self.nose)), near(NEAR_CLOTH, cloth)));
+            // As a branch, this lets the processor begin the step before it has worked out what is owed.
+            let owed = self.owed(resilience, slope);
+            if owed < push {
+                std::hint::cold_path();
+                if owed <= LAST_PUSH * full {
+                    total.add(&rates, owed);
+                    return Some(total);
+                }
+                push = owed;
+            }
+            let step = self.step(response, push, &rates);
+            self.take(response, &step, resilience);
+            total.add(&step, 1.0);
+            let inverse = 1.0 / push;
+            rates = Impulses {
+                push: 1.0,
+                nose: step.nose.map(|part| part * inverse),
+                cloth: step.cloth.map(|part| part * inverse),
+            };
+        }
+        None
+    }
+}
+
+/// The motion after a rebound, or `None` if the ball wedges or would gain energy.
 pub fn rebound(
     radius: f64,
     motion: &Motion,
@@ -77,7 +204,8 @@ pub fn rebound(
     restitution: f64,
     friction: Friction,
 ) -> Option<Motion> {
-    integrate(radius, motion, nose, restitution, friction, (STEP, MOST_STEPS))
+    let share = STEP * min(1.0, USUAL_FRICTION / (friction.nose + friction.cloth));
+    integrate(radius, motion, nose, restitution, friction, (max(share, STEP / 16.0), MOST_STEPS))
 }
 
 fn integrate(
@@ -86,34 +214,50 @@ fn integrate(
     nose: Nose,
     restitution: f64,
     friction: Friction,
-    (share, most_steps): (f64, u32),
+    steps: (f64, u32),
 ) -> Option<Motion> {
-    let mut squeeze = Squeeze {
-        drive: nose.drive(),
-        ball: Sphere { velocity: motion.velocity, turning: motion.spin * radius },
-        resilience: restitution * restitution,
+    let (Nose { normal, support }, velocity, turning) =
+        (nose, motion.velocity, motion.spin * radius);
+    let (sine, cosine) = (-normal.z, flat(normal).norm());
+    let out = if cosine > 0.0 { flat(normal) * (1.0 / cosine) } else { Vec3::x() };
+    let (along, across) = (UP.cross(&out), out * sine + UP * cosine);
+    // The slate takes the rest of the nose's impulse.
+    let impulse_per_speed = 1.0 / nose.unborne(normal).norm();
+    let (drive, lift) = (nose.unborne(normal) * impulse_per_speed, nose.unborne(across));
+    // For each part of the friction at the nose and on the cloth: how it moves the ball, and how it turns it.
+    let on_nose = [[along, -across], [lift, along]];
+    let on_cloth = [[along, out], [out, -along]];
+    let slip = |[linear, angular]: [Vec3; 2]| velocity.dot(&linear) + turning.dot(&angular);
+    let response = Response {
+        nose: [3.5, 2.5 + lift.norm_squared()],
+        mutual: [1.0 - 2.5 * sine, sine - 2.5],
+        pushed: [drive.dot(&lift), drive.dot(&out)],
+        nose_limit: friction.nose * impulse_per_speed,
+        cloth_limit: [sine * impulse_per_speed, -cosine]
+            .map(|part| part * support * friction.cloth),
+    };
+    let squeeze = Squeeze {
+        speed: velocity.dot(&drive),
+        nose: on_nose.map(slip),
+        cloth: on_cloth.map(slip),
         stored: 0.0,
     };
-    // The slate takes the rest of the nose's impulse.
-    let impulse_per_speed = 1.0 / nose.unborne(nose.normal).norm();
-    let mut fastest = 0.0;
-    for _ in 0..most_steps {
-        if -squeeze.speed() > fastest {
-            cold_path();
-            fastest = -squeeze.speed();
-        }
-        let (owed, full) = (squeeze.owed(), share * fastest);
-        if owed <= LAST_PUSH * full {
-            squeeze.push(owed);
-            let Sphere { velocity, turning } = squeeze.ball;
-            return Some(Motion { velocity, spin: turning / radius, ..*motion });
-        }
-        let step = rarely_less(full, owed);
-        squeeze.push(0.5 * step);
-        nose.apply_friction(&mut squeeze.ball, step * impulse_per_speed, friction, 1.0);
-        squeeze.push(rarely_less(0.5 * step, squeeze.owed()));
-    }
-    None
+    let total = squeeze.follow(&response, restitution * restitution, steps)?;
+    let [pushed, turned] = [0, 1].map(|effect| {
+        let part =
+            |k: usize| on_nose[k][effect] * total.nose[k] + on_cloth[k][effect] * total.cloth[k];
+        part(0) + part(1)
+    });
+    let (pushed, turned) = (pushed + drive * total.push, turned * 2.5);
+    // Rounding must not leave it closing.
+    let pushed = pushed - drive * min(0.0, (velocity + pushed).dot(&drive));
+    let gain = pushed.dot(&(velocity * 2.0 + pushed)) + 0.4 * turned.dot(&(turning * 2.0 + turned));
+    let rounding = 16.0 * f64::EPSILON * velocity.norm_squared();
+    (gain <= rounding).then(|| Motion {
+        velocity: velocity + pushed,
+        spin: motion.spin + turned / radius,
+        ..*motion
+    })
 }
 
 #[cfg(test)]

@@ -59,6 +59,8 @@ pub struct Span {
     pub length: f64,
     /// When the next tick will end it in any case.
     pub cut: f64,
+    /// Whether it begins with a volley, whose losses pay for parting overlaps.
+    pub follows_volley: bool,
 }
 
 /// How one body moves through the step.
@@ -177,13 +179,13 @@ impl Stepper {
         &mut self,
         system: &mut System,
         settings: &Settings,
-        Span { mut length, cut }: Span,
+        Span { mut length, cut, follows_volley }: Span,
         scenery: &impl Scenery,
     ) -> Step {
-        let mut hard = false;
+        let (mut hard, retries) = (false, self.retries);
         let mut shortest = tuning::SHORTEST_STEP * settings.step;
         while length >= shortest {
-            self.solve(system, settings, length, hard, scenery);
+            self.solve(system, settings, length, [hard, follows_volley && !hard], scenery);
             let sound = self.is_sound(system, settings, [length; 2]);
             let error = max(self.error(system, length), self.overhang(system, length, scenery))
                 / settings.tolerance;
@@ -196,7 +198,10 @@ impl Stepper {
                 // is high. So the step is solved to end there. Fuzz case: `held-step-cut-by-ticks`.
                 (length, shortest) = (cut, min(shortest, cut));
             } else if sound && (!long || error <= tuning::STEP_ERROR) {
-                let grow = 8.0 * error <= tuning::STEP_ERROR || length < settings.step;
+                // A pile would only fail at the greater length again, and that is dear.
+                let is_strained = system.is_pile() && self.retries > retries;
+                let grow =
+                    !is_strained && (8.0 * error <= tuning::STEP_ERROR || length < settings.step);
                 let next = if grow {
                     min(2.0 * length, tuning::LONGEST_STEP * settings.step)
                 } else {
@@ -210,6 +215,13 @@ impl Stepper {
                     crushed: false,
                 };
             } else {
+                if system.is_pile() {
+                    // Its next try goes on from this one.
+                    system
+                        .contacts
+                        .iter_mut()
+                        .for_each(|contact| contact.last_force = contact.load.times(1.0 / length));
+                }
                 // A long step is halved. An ordinary one is first solved harder, and only then halved.
                 if long || hard {
                     length *= 0.5;
@@ -297,13 +309,14 @@ impl Stepper {
         }
     }
 
-    /// Solves a step of `h` seconds, with the utmost effort if it is `hard`.
+    /// Solves a step of `h` seconds, with the utmost effort if it is `hard`. It `parts` overlaps, or only keeps them
+    /// from deepening.
     fn solve(
         &mut self,
         system: &mut System,
         settings: &Settings,
         h: f64,
-        hard: bool,
+        [hard, parts]: [bool; 2],
         scenery: &impl Scenery,
     ) {
         let effort = if hard { tuning::UTMOST } else { tuning::ROUTINE };
@@ -342,7 +355,11 @@ impl Stepper {
                 system.contacts.iter().map(|contact| contact.load.push * contact.swell).sum();
         }
         for contact in &mut system.contacts {
-            contact.target = min(0.0, contact.target - contact.opening(&system.bodies));
+            contact.target = if parts && contact.gap < 0.0 {
+                min(slack, tuning::VOLLEY_PARTING * -contact.gap / h)
+            } else {
+                min(0.0, contact.target - contact.opening(&system.bodies))
+            };
         }
         for (body, own) in system.bodies.iter_mut().zip(&mut self.steps) {
             own.motion = body.motion;

@@ -130,8 +130,8 @@ impl<const D: usize, const N: usize> Tally<D, N> {
     fn add_body<const STEEP: bool>(&mut self, &(centre, strength): &([f32; D], f32)) {
         for lane in 0..N {
             let (d, _, factor) = self.meet::<STEEP>(lane, centre);
-            for axis in 0..D {
-                self.field[axis][lane] += d[axis] * (factor * strength);
+            for (field, part) in self.field.iter_mut().zip(d) {
+                field[lane] += part * (factor * strength);
             }
         }
     }
@@ -145,8 +145,8 @@ impl<const D: usize, const N: usize> Tally<D, N> {
             let (mut product, mut along) = ([0.0; D], 0.0);
             for i in 0..D {
                 product[i] = pole.moments[i][0] * d[0];
-                for j in 1..D {
-                    product[i] += pole.moments[i][j] * d[j];
+                for (j, part) in d.iter().enumerate().skip(1) {
+                    product[i] += pole.moments[i][j] * part;
                 }
                 product[i] *= w;
                 along = if i == 0 { product[0] * d[0] } else { along + product[i] * d[i] };

@@ -10,7 +10,7 @@ use crate::engine::bodies::Bodies;
 use crate::engine::broad::{BroadPhase, Index};
 use crate::engine::state::State;
 use crate::math::boxes::Bounds;
-use crate::math::{Vec3, max};
+use crate::math::{Vec3, largest, max};
 use crate::model::{Line, Partner};
 
 /// What a look at a ball's neighbours found.
@@ -118,7 +118,9 @@ impl<const D: usize> pulp::WithSimd for Vectorised<'_, D> {
         if turns > 0.0 && turns * (key.time() - line.start) > 0.49 {
             key = key.least(Key::new(line.horizon(bodies.space.period()), ball, Due::Horizon));
         }
-        if key.time() == 0.0 {
+        let is_blurred =
+            scan.touching > 0 && largest(line.position.into()) > bodies.settings.reach();
+        if key.time() == 0.0 || is_blurred {
             return None;
         }
         if !(is_between_rails(bodies, line, now) && is_between_rails(bodies, line, key.time()))

@@ -275,7 +275,7 @@ impl<const D: usize> Grid<D> {
     /// Fills a ring with the balls of a ball's cell, those of the cells around, and the large ones; unless it is
     /// large, the grid is narrow, or there are too many.
     #[inline(always)]
-    pub fn find_ring(&self, index: usize, ring: &mut Ring) -> bool {
+    pub fn find_ring<const SIZE: usize>(&self, index: usize, ring: &mut Ring<SIZE>) -> bool {
         let cell = self.cells[index];
         if (cell >= LARGE) | self.lists.iter().fold(false, |narrow, &count| narrow | (count < 3)) {
             return false;
@@ -433,9 +433,10 @@ impl<const D: usize> Grid<D> {
             let border = if v.is_sign_negative() { 0 } else { self.shape[axis] - 1 };
             if !self.periodic[axis] && place == border { f64::INFINITY } else { time }
         };
-        let soonest = (0..D).fold(f64::INFINITY, |soonest, axis| {
-            min(soonest, along(axis, Self::places(cell)[axis]))
-        });
+        let mut soonest = f64::INFINITY;
+        for (axis, place) in Self::places(cell).into_iter().enumerate() {
+            soonest = min(soonest, along(axis, place));
+        }
         if now + soonest > now { now + soonest } else { now.next_up() }
     }
 

@@ -17,19 +17,27 @@ pub struct Lists {
     next: Vec<u32>,
 }
 
-/// A ball, and the others in the lists around it.
-pub struct Ring {
-    balls: [u32; Self::MOST + BATCH],
+/// A ball, and the others in the lists around it. It has room for a batch less than its `SIZE`.
+pub struct Ring<const SIZE: usize = 64> {
+    balls: [u32; SIZE],
     count: usize,
 }
 
 impl Ring {
-    const MOST: usize = 56;
-
     /// A ball's ring, yet to be [filled](Lists::fill).
     #[inline]
     pub fn of(index: usize) -> Self {
-        Self { balls: [index as u32; Self::MOST + BATCH], count: 0 }
+        Self::sized(index)
+    }
+}
+
+impl<const SIZE: usize> Ring<SIZE> {
+    const MOST: usize = SIZE - BATCH;
+
+    /// The same, of any size.
+    #[inline]
+    pub fn sized(index: usize) -> Self {
+        Self { balls: [index as u32; SIZE], count: 0 }
     }
 
     #[inline]
@@ -105,7 +113,11 @@ impl Lists {
     /// Puts the balls of these lists in a ring, unless there are too many. Whether a list is empty costs
     /// no wrong guess.
     #[inline(always)]
-    pub fn fill<const N: usize>(&self, Ring { balls, count }: &mut Ring, lists: [u32; N]) -> bool {
+    pub fn fill<const N: usize, const SIZE: usize>(
+        &self,
+        Ring { balls, count }: &mut Ring<SIZE>,
+        lists: [u32; N],
+    ) -> bool {
         let (middle, mut end, mut longer) = (balls[0], 0, 0u32);
         for list in lists {
             let head = self.heads[list as usize];
@@ -113,12 +125,24 @@ impl Lists {
             longer |= (head >> 31) << end;
             end += usize::from(head != END);
         }
-
+        // Where many lists go on, following them all abreast costs less than guessing where each ends.
+        if N > 10 && longer.count_ones() > 2 {
+            let mut place = 0;
+            while place < end {
+                if end == Ring::<SIZE>::MOST {
+                    return false;
+                }
+                let next = self.next[balls[place] as usize];
+                balls[end] = next;
+                (place, end) = (place + 1, end + usize::from(next != END));
+            }
+            longer = 0;
+        }
         while longer != 0 {
             let mut ball = self.next[balls[longer.trailing_zeros() as usize] as usize];
             longer &= longer - 1;
             while ball != END {
-                if end == Ring::MOST {
+                if end == Ring::<SIZE>::MOST {
                     return false;
                 }
                 (balls[end], ball) = (ball, self.next[ball as usize]);

@@ -8,6 +8,7 @@ pub mod general;
 pub mod grid;
 pub mod line;
 pub mod lists;
+pub mod neighbours;
 pub mod pair;
 pub mod path;
 pub mod sieve;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{BroadPhaseKind, Simulation, resolve};
 use crate::laws::StandardLaws;
 use crate::math::Vec3;
-use crate::model::{Event, EventKind, World};
+use crate::model::{Command, Event, EventKind, World};
 
 fn world(rest: &str) -> World {
     World::from_toml(&format!("profile = 'simple2d'\n{rest}")).unwrap()
@@ -19,6 +19,15 @@ fn gas(count: usize, rest: &str) -> World {
 fn spheres(rest: &str) -> World {
     let fill = "fill = [{ kind = 'gas', count = 170, radius = 0.5, mass = 1, rms_speed = 1 }]";
     World::from_toml(&format!("profile = 'simple3d'\n{fill}\n{rest}")).unwrap()
+}
+
+/// Spheres that are dense enough for neighbour lists in a cube of side 9.
+fn liquid(rest: &str) -> World {
+    let fill = "kind = 'gas', count = 450, radius = 0.5, mass = 1, rms_speed = 1";
+    let world = World::from_toml(&format!("profile = 'simple3d'\nfill = [{{ {fill} }}]\n{rest}"));
+    let world = world.unwrap();
+    assert!(Simulation::new(&world).cache.broad.neighbours.is_some());
+    world
 }
 
 /// Steps both, and compares every bit of what they report. `Debug` tells the two zeros apart.
@@ -77,6 +86,8 @@ fn gases_have_the_bits_of_all_pairs() {
             ),
         ),
         ("of spheres", spheres("table = { size = [6, 6.5, 7], edges = 'periodic' }")),
+        ("of dense spheres", liquid("table = { size = [9, 9, 9], edges = 'periodic' }")),
+        ("of dense spheres in a box", liquid("table.size = [9, 9, 9]")),
         ("of rough spheres in a box", spheres("table.size = [7, 7, 7]\nphysics.mu_ball = 0.1")),
         ("boxed", gas(90, "table.size = [12, 13]\nphysics.e_cushion = 0.9")),
         (
@@ -125,6 +136,31 @@ fn a_gas_that_commands_disturb_has_the_bits_of_all_pairs() {
     }
     assert!(unpacked);
     assert_eq!(sims[0].counts().of(EventKind::Command), 5);
+}
+
+#[test]
+fn neighbour_lists_outlast_commands_and_give_way_to_a_drift() {
+    let world = liquid(
+        "table = { size = [9, 9, 9], edges = 'periodic' }
+         command = [
+           { time = 0.2, kind = 'set', ball = 'gas-4', parameter = 'radius', value = 0.3 },
+           { time = 0.3, kind = 'remove', ball = 'gas-6' },
+           { time = 0.4, kind = 'set_velocity', ball = 'gas-5', velocity = [3, 0, 1] },
+         ]",
+    );
+    let mut sims = [BroadPhaseKind::Automatic, BroadPhaseKind::AllPairs]
+        .map(|broad_phase| Simulation::start(&world, None, broad_phase));
+    while step_both(sims.each_mut()).unwrap().time < 1.0 {}
+    assert_eq!(sims[0].counts().of(EventKind::Command), 3);
+
+    let mut sim = Simulation::new(&world);
+    for ball in sim.state().balls {
+        let velocity = ball.velocity + Vec3::new(50.0, 0.0, 0.0);
+        sim.apply(Command::SetVelocity { ball: ball.id.to_string(), velocity, spin: ball.spin })
+            .unwrap();
+    }
+    sim.run_until(0.1).unwrap();
+    assert!(sim.cache.broad.neighbours.is_none());
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What kind of crowd the balls are, and where a grid for them should lie.
 
 use std::array::from_fn;
+use std::f64::consts::FRAC_PI_3;
 
 use crate::detect::grid::{Coverage, Grid};
 use crate::engine::bodies::Bodies;
@@ -79,6 +80,19 @@ pub fn open_cells<const D: usize>(
         is_open
     };
     grid.extents().map(|extent| extent.is_some_and(is_open)).collect()
+}
+
+/// The length of a leash, over the spacing of the balls.
+const LEASH: f64 = 0.27;
+
+/// The leash for neighbour lists, if the spheres fill at least this `packing` of the space and are of like sizes.
+pub fn leash(balls: &[Ball], space: &Coverage<3>, packing: f64) -> Option<f64> {
+    let volume: f64 = space.busy.unwrap_or(space.area).size().iter().product();
+    let (count, radii) = (balls.len() as f64, balls.iter().map(|ball| ball.radius));
+    let mean = radii.clone().sum::<f64>() / count;
+    let is_dense = count * 4.0 * FRAC_PI_3 * mean * mean * mean >= packing * volume;
+    (is_dense && volume > 0.0 && radii.fold(0.0, max) <= 2.0 * mean)
+        .then(|| LEASH * libm::cbrt(volume / count))
 }
 
 /// The table, or in the open some room around the balls; and the part of it where they crowd, widened

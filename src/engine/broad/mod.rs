@@ -7,6 +7,7 @@ pub mod prefetch;
 use super::bodies::{Bodies, seams};
 use crate::detect::grid::Grid;
 use crate::detect::lists::Ring;
+use crate::detect::neighbours::NeighbourLists;
 use crate::detect::path;
 use crate::detect::sieve::{Course, Sieve};
 use crate::math::boxes::Bounds;
@@ -22,6 +23,9 @@ const CROWDING: f64 = 1.0;
 
 /// Balls to a cell of a gas, which crosses cells more cheaply.
 const GAS_CROWDING: f64 = 0.5;
+
+/// From this packing on, spheres hit so often before they get far that neighbour lists pay.
+const DENSE: f64 = 0.3;
 
 /// The factor by which a grid's cells are widened when balls cross too many.
 const COARSER: f64 = 8.0;
@@ -55,6 +59,10 @@ pub struct BroadPhase {
     /// Each ball's course as of when the grid last placed it. Empty for boxes, and for a gas's lines.
     courses: Vec<Course<2>>,
     deep_courses: Vec<Course<3>>,
+    /// For a dense gas of spheres. The grid then holds their anchors.
+    pub neighbours: Option<NeighbourLists>,
+    /// Whether the balls have proved to travel too far for those.
+    is_restless: bool,
     /// How many times wider than the crowd of balls a grid takes its busy part to be.
     spread: f64,
     /// How many balls there were when it was built.
@@ -83,6 +91,8 @@ impl BroadPhase {
             courses: Vec::new(),
             deep_courses: Vec::new(),
             solitary: false,
+            neighbours: None,
+            is_restless: false,
             spread: 1.0,
             built_for: 0,
             widest: 0.0,
@@ -131,30 +141,9 @@ impl BroadPhase {
         self.deep_courses = vec![Course::NONE; if sieved && is_deep { count } else { 0 }];
         // This frees the old grid before the new one is made.
         self.index = Index::Boxes(vec![Bounds::EMPTY; if gridded { 0 } else { count }]);
+        self.neighbours = None;
         if gridded {
-            let room = |ball: &Ball| if ball.growth == 0.0 { 1.0 } else { GROWING_ROOM };
-            let radii = bodies.balls.iter().map(|ball| ball.radius * room(ball)).collect();
-            let crowding = match self.kind {
-                BroadPhaseKind::Grid(crowding) => crowding,
-                _ if is_gas => GAS_CROWDING,
-                _ => CROWDING,
-            };
-            let reach = 2.0 * bodies.settings.skin();
-            self.index = if is_deep {
-                Index::Deep(Grid::new(
-                    layout::coverage(bodies, self.spread),
-                    radii,
-                    reach,
-                    crowding,
-                ))
-            } else {
-                Index::Grid(Grid::new(
-                    layout::coverage(bodies, self.spread),
-                    radii,
-                    reach,
-                    crowding,
-                ))
-            };
+            self.index = self.lay_out(bodies, is_gas);
         }
         self.open_cells = match &self.index {
             Index::Grid(grid) if is_gas => layout::open_cells(grid, bodies),
@@ -162,6 +151,34 @@ impl BroadPhase {
             _ => Vec::new(),
         };
         (0..count).for_each(|ball| self.update(bodies, ball, bodies.now));
+    }
+
+    /// An empty grid that suits the balls, with neighbour lists where those suit them too.
+    fn lay_out(&mut self, bodies: &Bodies, is_gas: bool) -> Index {
+        let room = |ball: &Ball| if ball.growth == 0.0 { 1.0 } else { GROWING_ROOM };
+        let radii: Vec<_> = bodies.balls.iter().map(|ball| ball.radius * room(ball)).collect();
+        let (crowding, packing) = match self.kind {
+            BroadPhaseKind::Grid(crowding) => (crowding, if crowding < 0.5 { DENSE } else { 0.0 }),
+            _ => (if is_gas { GAS_CROWDING } else { CROWDING }, DENSE),
+        };
+        let reach = 2.0 * bodies.settings.skin();
+        if !bodies.space.is_volume() {
+            let space = layout::coverage(bodies, self.spread);
+            return Index::Grid(Grid::new(space, radii, reach, crowding));
+        }
+        let space = layout::coverage(bodies, self.spread);
+        if !(bodies.segments.lines().is_empty() || self.is_restless)
+            && let Some(leash) = layout::leash(&bodies.balls, &space, packing)
+        {
+            let shells = radii.iter().map(|radius| radius + leash).collect();
+            let grid = Grid::new(space, shells, reach, crowding);
+            // A small periodic box has too few of these wider cells.
+            if grid.offers_nearest_images() {
+                self.neighbours = Some(NeighbourLists::new(radii.len(), leash, reach));
+                return Index::Deep(grid);
+            }
+        }
+        Index::Deep(Grid::new(space, radii, reach, crowding))
     }
 
     /// Makes room for balls that are new or have `changed`, which must then be updated. Returns `false` if it
@@ -183,6 +200,7 @@ impl BroadPhase {
         self.courses.resize(if self.courses.is_empty() { 0 } else { count }, Course::NONE);
         self.deep_courses
             .resize(if self.deep_courses.is_empty() { 0 } else { count }, Course::NONE);
+        self.neighbours.iter_mut().for_each(|lists| lists.make_room(count));
         match &mut self.index {
             Index::Boxes(boxes) => boxes.resize(count, Bounds::EMPTY),
             Index::Grid(grid) => grid.make_room(count),
@@ -208,8 +226,13 @@ impl BroadPhase {
         self.spread = max(1.0, self.spread / COARSER);
     }
 
-    /// Makes the cells of the next rebuild larger, unless they already suit the whole space.
+    /// Has the next rebuild do without neighbour lists, or else with larger cells, unless those already suit the whole
+    /// space.
     pub fn coarsen(&mut self) -> bool {
+        if self.neighbours.is_some() {
+            self.is_restless = true;
+            return true;
+        }
         let is_focused = match &self.index {
             Index::Boxes(_) => false,
             Index::Grid(grid) => grid.is_focused(),
@@ -232,9 +255,10 @@ impl BroadPhase {
             (Index::Grid(grid), Some(line)) => {
                 grid.place(ball, line.position_at(time), line.radius)
             }
-            (Index::Deep(grid), Some(line)) => {
-                grid.place(ball, line.position_at(time), line.radius)
-            }
+            (Index::Deep(grid), Some(line)) => match &mut self.neighbours {
+                Some(lists) => lists.anchor(grid, ball, line.position_at(time), line.radius),
+                None => grid.place(ball, line.position_at(time), line.radius),
+            },
             _ => self.update_segment(bodies, ball, time),
         }
     }
@@ -249,6 +273,13 @@ impl BroadPhase {
             Index::Boxes(boxes) => boxes[ball] = path::bounds(segment, segment.horizon, margin),
             Index::Grid(grid) if collides => {
                 place(grid, &mut self.courses, (ball, segment, radius), time)
+            }
+            Index::Deep(grid) if let Some(lists) = &mut self.neighbours => {
+                if collides {
+                    lists.anchor(grid, ball, segment.position_at(time), radius);
+                } else {
+                    lists.remove(grid, ball);
+                }
             }
             Index::Deep(grid) if collides => {
                 place(grid, &mut self.deep_courses, (ball, segment, radius), time)
@@ -269,12 +300,17 @@ impl BroadPhase {
         self.open_cells.get(list) == Some(&true)
     }
 
-    /// When a ball on `segment` next strays from its cell, if it has one.
+    /// When a ball on `segment` next strays from its cell or its anchor, if it has one.
     #[inline]
     pub fn crossing_time(&self, ball: usize, segment: &Segment, now: f64) -> Option<f64> {
         match &self.index {
             Index::Boxes(_) => None,
             Index::Grid(grid) => Some(grid.crossing_time(ball, segment, now)),
+            Index::Deep(grid) if let Some(lists) = &self.neighbours => {
+                let motion =
+                    [segment.position_at(now), segment.velocity_at(now), segment.acceleration];
+                Some(lists.slack_until(grid, ball, motion, now))
+            }
             Index::Deep(grid) => Some(grid.crossing_time(ball, segment, now)),
         }
     }

@@ -18,6 +18,16 @@ pub struct Prefetcher([[usize; 2]; 2]);
 impl Prefetcher {
     #[inline]
     pub fn advance(&mut self, broad: &BroadPhase, lines: &[Line], pair: [usize; 2]) {
+        let [older, newer] = self.0;
+        self.0 = [newer, pair];
+        if let Some(lists) = &broad.neighbours {
+            for side in 0..2 {
+                fetch(lines, pair[side]);
+                lists.fetch(pair[side]);
+                lists.fetch_records(older[side], lines);
+            }
+            return;
+        }
         if let Index::Deep(grid) = &broad.index {
             // A ring there has so many balls that the processor overlaps their reads by itself.
             return pair.into_iter().for_each(|ball| {
@@ -26,8 +36,6 @@ impl Prefetcher {
             });
         }
         let Index::Grid(grid) = &broad.index else { return };
-        let [older, newer] = self.0;
-        self.0 = [newer, pair];
         for side in 0..2 {
             fetch(lines, pair[side]);
             grid.fetch_cell(pair[side]);

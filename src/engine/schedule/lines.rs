@@ -2,7 +2,7 @@
 //! neighbours at a time in vector lanes, and gives the very bits of [`predict`](super::predict).
 
 use super::key::{Due, Key};
-use super::predict::{Prediction, or_first_wall};
+use super::predict::{Prediction, is_sudden, or_first_wall};
 use crate::detect::grid::Grid;
 use crate::detect::line::{BATCH, Lookout};
 use crate::detect::lists::Ring;
@@ -10,7 +10,7 @@ use crate::engine::bodies::Bodies;
 use crate::engine::broad::{BroadPhase, Index};
 use crate::engine::state::State;
 use crate::math::boxes::Bounds;
-use crate::math::{Vec3, largest, max};
+use crate::math::{Vec3, ZERO, largest, max};
 use crate::model::{Line, Partner};
 
 /// What a look at a ball's neighbours found.
@@ -40,18 +40,18 @@ impl Scan {
         self.touching += touching;
     }
 
-    /// Takes in a ring of several batches, of which each lane keeps its own first meeting until the end.
+    /// Takes in several batches, of which each lane keeps its own first meeting until the end.
     #[inline(always)]
     fn take_in_all<const D: usize>(
         &mut self,
         ball: u32,
         lookout: &Lookout<D>,
         lines: &[Line],
-        ring: &Ring,
+        batches: &[[u32; BATCH]],
     ) {
         let (mut first, mut partners, mut touching) =
             ([f64::INFINITY; BATCH], [f64::from(ball); BATCH], 0);
-        for others in ring.batches() {
+        for others in batches {
             let (times, touches) = lookout.meet(lines, others);
             for lane in 0..BATCH {
                 let (time, other) = (times[lane], f64::from(others[lane] as i32));
@@ -98,14 +98,23 @@ impl<const D: usize> pulp::WithSimd for Vectorised<'_, D> {
         let (line, ball, mut ring) = (&lines[index], index as u32, Ring::of(index));
         let margin = 2.0 * bodies.settings.tolerance;
         let lookout = Lookout { own: line, now, periods: grid.periods(), margin };
-        let mut scan = if grid.find_ring(index, &mut ring) {
+        let mut scan = if D > 2
+            && let (Index::Deep(grid), Some(lists)) = (&broad.index, &broad.neighbours)
+        {
+            let (batches, count) = lists.batches(index)?;
+            let motion = [line.position_at(now), line.velocity.into(), ZERO];
+            let mut scan = Scan::until(lists.slack_until(grid, index, motion, now), ball);
+            scan.take_in_all(ball, &lookout, lines, batches);
+            scan.prediction.visits = count as u64;
+            scan
+        } else if grid.find_ring(index, &mut ring) {
             let mut scan = Scan::until(grid.line_crossing_time(index, line, now), ball);
             if D == 2 {
                 for others in ring.batches() {
                     scan.take_in(ball, lookout.meet(lines, others), others);
                 }
             } else {
-                scan.take_in_all(ball, &lookout, lines, &ring);
+                scan.take_in_all(ball, &lookout, lines, ring.batches());
             }
             scan.prediction.visits = ring.balls().len() as u64;
             scan
@@ -113,14 +122,16 @@ impl<const D: usize> pulp::WithSimd for Vectorised<'_, D> {
             scan_crowd(bodies, grid, index, &lookout)
         };
         let (mut key, [_, frequency]) = (scan.prediction.key, grid.periods());
-        let turns =
-            (0..D).fold(0.0, |most, axis| max(most, line.velocity[axis].abs() * frequency[axis]));
+        let mut turns = 0.0;
+        for (speed, frequency) in line.velocity.iter().zip(frequency) {
+            turns = max(turns, speed.abs() * frequency);
+        }
         if turns > 0.0 && turns * (key.time() - line.start) > 0.49 {
             key = key.least(Key::new(line.horizon(bodies.space.period()), ball, Due::Horizon));
         }
         let is_blurred =
             scan.touching > 0 && largest(line.position.into()) > bodies.settings.reach();
-        if key.time() == 0.0 || is_blurred {
+        if is_sudden(key.time(), now) || is_blurred {
             return None;
         }
         if !(is_between_rails(bodies, line, now) && is_between_rails(bodies, line, key.time()))

@@ -29,6 +29,9 @@ const CROWDED: u64 = 40;
 /// A grid in which a segment takes more crossings than this, on the whole, is too fine.
 const CROSSINGS: u64 = 32;
 
+/// A new anchor in neighbour lists counts as this many crossings.
+const ANCHORING: u64 = 32;
+
 /// A grid is given up after this many crossings that each come as soon as the clock allows. Rounding then
 /// hides where a ball is.
 const CRAWL: u32 = 100_000;
@@ -131,7 +134,7 @@ impl Schedule {
             } else if self.crosses_too_often() && self.coarsen(state, broad) {
                 continue;
             } else {
-                self.fit.excess_crossings += 1;
+                self.fit.excess_crossings += if broad.neighbours.is_some() { ANCHORING } else { 1 };
                 self.fit.crawled += u32::from(time == self.looked_ahead.next_up());
                 self.counters.cell_crossings += 1;
                 self.looked_ahead = time;

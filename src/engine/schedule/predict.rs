@@ -51,6 +51,10 @@ fn predict_segment(state: &State, broad: &BroadPhase, index: usize, now: f64) ->
         } else {
             if let Some(time) = broad.crossing_time(index, segment, now) {
                 first.key = first.key.least(Key::crossing(time, index as u32));
+                // No cell can follow a ball that is this fast. Fuzz case: `across-the-grid-in-no-time`.
+                if is_sudden(time, now) && state.bodies.check_precision(time, [index; 2]).is_err() {
+                    first.offer_every_ball(now);
+                }
             }
             first.offer_walls()
         };
@@ -59,6 +63,12 @@ fn predict_segment(state: &State, broad: &BroadPhase, index: usize, now: f64) ->
         }
     }
     Prediction { key: if first.key == at_tick { Key::NEVER } else { first.key }, visits }
+}
+
+/// Whether `time` is so soon after `now` that its rounding is over a thousandth of the wait.
+#[inline]
+pub(super) fn is_sudden(time: f64, now: f64) -> bool {
+    time <= now * (1.0 + 1e3 * f64::EPSILON)
 }
 
 /// Whether a segment needs no event of its own to end, as the next tick renews it or nothing does.
@@ -191,6 +201,14 @@ impl Earliest<'_> {
             broad.for_each_across_seams(bodies, index, &path, |other| self.offer_ball(other, now));
         }
         visits
+    }
+
+    #[cold]
+    fn offer_every_ball(&mut self, now: f64) {
+        let (bodies, index) = (&self.state.bodies, self.index);
+        (0..bodies.count())
+            .filter(|&other| other != index && bodies.collides(other))
+            .for_each(|other| self.offer_ball(other, now));
     }
 
     #[inline(always)]

@@ -34,7 +34,7 @@ impl Side {
     }
 
     /// Whether it is the far side of its axis.
-    pub fn is_far(self) -> bool {
+    pub(crate) fn is_far(self) -> bool {
         self as usize % 2 == 1
     }
 }

@@ -134,9 +134,12 @@ pub fn board(ui: &mut Ui, rect: Rect, snap: &Snapshot, contest: &Contest) {
                     .filter(|_| !contest.is_practice())
                     .for_each(|own| player(ui, contest, shown, own));
                 let balls = contest.game.equipment().world().balls().iter().zip(&shown.position);
-                balls
-                    .filter(|(_, place)| place.is_none())
-                    .for_each(|(ball, _)| small_ball(ui, Paint::of(ball, true)));
+                for (k, (ball, _)) in balls.filter(|(_, place)| place.is_none()).enumerate() {
+                    if k == 0 {
+                        ui.label(RichText::new("  potted").color(theme::WEAK));
+                    }
+                    small_ball(ui, Paint::of(ball, true));
+                }
             });
             if snap.over {
                 let [potted, foul] = report(contest, &snap.potted);

@@ -214,7 +214,9 @@ pub fn over(pen: &Pen, snap: &Snapshot, wants: &Wants) {
     let ring = |body: &Body, margin, stroke| {
         pen.ring(body.position, body.radius, margin, Color32::TRANSPARENT, stroke)
     };
-    let current = snap.detail.iter().filter(|detail| detail.event.time == snap.time && snap.still);
+    // Between the shots of a game, a ring would seem to mark the ball to play.
+    let is_marked = snap.still && snap.between_shots().is_none();
+    let current = snap.detail.iter().filter(|detail| detail.event.time == snap.time && is_marked);
     for body in current.flat_map(|detail| detail.event.balls()).filter_map(|ball| snap.body(ball)) {
         ring(body, 2.5, Stroke::new(1.5, theme::AMBER));
     }

@@ -29,6 +29,9 @@ pub fn contact_time(
         let gap_noise = settings.gap_noise(largest(position) + distance);
         let speed_noise = settings.speed_noise(largest(velocity_a) + largest(velocity_b));
         match watch.level(length - distance, p.dot(&v) / length, gap_noise, speed_noise, settings) {
+            Some(level) if watch.must_not_sink(level, p.dot(&half_a), settings) => {
+                return Some(start);
+            }
             Some(level) => reach += level,
             None => return Some(start),
         }

@@ -45,6 +45,9 @@ pub fn contact_time(
             speed_noise,
             settings,
         ) {
+            Some(found) if watch.must_not_sink(found, normal.dot(&half_a), settings) => {
+                return Some(start);
+            }
             Some(found) => level = found,
             None => return Some(start),
         }

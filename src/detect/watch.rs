@@ -36,4 +36,11 @@ impl Watch {
             Self::Free => Some(gap - gap_noise),
         }
     }
+
+    /// Whether a pair fires at once, because its `level` is past the tolerance and its `acceleration` apart is
+    /// negative. A scenario may begin with an overlap of the whole tolerance. Fuzz case: `as-deep-as-allowed`.
+    #[inline]
+    pub fn must_not_sink(self, level: f64, acceleration: f64, settings: &Settings) -> bool {
+        self == Self::Free && level < -settings.tolerance && acceleration < 0.0
+    }
 }

@@ -127,6 +127,10 @@ pub fn ball(ball: &Ball, motion: &Motion) -> Checked {
     vector("position", motion.position)
 }
 
+/// Why a test particle cannot be where something would push it.
+pub const NEEDS_MASS: &str = "a bond, a soft ball, a viscosity zone or a formula of kind \"force\" would give a body of no \
+                              mass no finite acceleration; give it a mass";
+
 /// Checks that a ball which collides on cloth has a weight, and meets the cushions at its centre or above. A lower
 /// nose would launch it.
 pub fn on_cloth(ball: &Ball) -> Checked {

@@ -79,6 +79,15 @@ impl World {
         self.obstacles.stated()
     }
 
+    /// Whether drag or a formula puts a force on bodies whatever their mass.
+    pub(crate) fn has_bare_forces(&self) -> bool {
+        self.sandbox.formulas.iter().any(|formula| formula.acts == super::Acts::Force)
+            || self
+                .zones()
+                .iter()
+                .any(|zone| matches!(zone.effect, super::Effect::Viscosity { .. }))
+    }
+
     /// The index among [`obstacles`](Self::obstacles) of the one that has this edge. `None` for a side of a
     /// box that no obstacle stands for.
     pub fn obstacle_of(&self, edge: u32) -> Option<usize> {

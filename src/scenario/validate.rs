@@ -9,8 +9,8 @@ use crate::math::{Vec3, largest, max};
 use crate::model::check::Range;
 use crate::model::key::Declared;
 use crate::model::{
-    Acts, Ball, Command, Effect, Error, Form, Motion, Parameter, Physics, Profile,
-    RestitutionModel, Settings, World, check,
+    Ball, Command, Effect, Error, Form, Motion, Parameter, Physics, Profile, RestitutionModel,
+    Settings, World, check,
 };
 use crate::solver::contact::between;
 
@@ -244,8 +244,7 @@ pub fn effects(world: &World) -> Result<(), Fault> {
         return Err(Place::Physics.fault("mu_rolling", message));
     }
     contact_laws(world)?;
-    let pushes = world.sandbox.formulas.iter().any(|formula| formula.acts == Acts::Force)
-        || world.zones().iter().any(|zone| matches!(zone.effect, Effect::Viscosity { .. }));
+    let pushes = world.has_bare_forces();
     let bonded = world.bonds().iter().flat_map(|bond| bond.balls).map(|index| index as usize);
     let is_soft = every_ball(world).any(|ball| ball.is_soft() && ball.physics.collisions);
     let is_pushed = |&index: &usize| pushes || (is_soft && world.balls[index].physics.collisions);
@@ -253,9 +252,9 @@ pub fn effects(world: &World) -> Result<(), Fault> {
     let is_massless =
         |&index: &usize| world.balls.get(index).is_some_and(|b| b.mass == 0.0 && !b.pinned);
     pushed.find(is_massless).map_or(Ok(()), |index| {
-        let message = "a bond, a soft ball, a viscosity zone or a formula of kind \"force\" would give a body of no \
-                       mass no finite acceleration; give it a mass";
-        Err(Place::Ball(index).fault("mass", message).about("ball", &world.balls[index].id))
+        Err(Place::Ball(index)
+            .fault("mass", check::NEEDS_MASS)
+            .about("ball", &world.balls[index].id))
     })
 }
 

@@ -92,6 +92,9 @@ pub fn prepare(command: &Command, state: &mut State, broad: &BroadPhase) -> Resu
                     ball.id
                 ));
             }
+            if pushes_test_particle(state, ball) {
+                return Err(format!("ball {:?}: {}", ball.id, check::NEEDS_MASS));
+            }
             can_grow(bodies, ball)?;
             Change::placing(bodies, broad, (bodies.count(), ball), allowed(bodies, *motion)?)?
         }
@@ -139,6 +142,17 @@ pub fn prepare(command: &Command, state: &mut State, broad: &BroadPhase) -> Resu
             Change { wall: Some((drive, *motion)), ..Change::new(None, Vec::new()) }
         }
     })
+}
+
+/// Whether a `new` ball is a test particle that a force would push, or is soft and would push one.
+fn pushes_test_particle(State { world, bodies, .. }: &State, new: &Ball) -> bool {
+    let is_test = |ball: &Ball| ball.mass == 0.0 && !ball.pinned;
+    let is_either = |ball: &&Ball| ball.physics.collisions && (is_test(ball) || ball.is_soft());
+    // The two never mix, so the first of either tells which the world has.
+    let differs =
+        || bodies.balls.iter().find(is_either).is_some_and(|old| is_test(old) != is_test(new));
+    (is_test(new) && world.has_bare_forces())
+        || (world.sandbox.yielding && is_either(&new) && differs())
 }
 
 /// Carries out a `command` that has been prepared, or reports why it was refused.

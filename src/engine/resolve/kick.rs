@@ -18,6 +18,8 @@ struct Kick<'a> {
     velocity: Vec3,
     /// N·m·s.
     angular_impulse: Vec3,
+    /// Whether the tick comes of an impact, at the instant of the tick before.
+    follows_impact: bool,
 }
 
 impl Kick<'_> {
@@ -30,7 +32,7 @@ impl Kick<'_> {
         segment: &Segment,
         kept: &mut Vec3,
     ) -> (Motion, bool) {
-        let Self { field, pull: new, velocity, angular_impulse } = self;
+        let Self { field, pull: new, velocity, angular_impulse, follows_impact } = self;
         let ball = &state.bodies.balls[index];
         let old = if ball.pinned { new } else { std::mem::replace(kept, new) };
         let mut motion = state.bodies.motion_on(segment, ball.radius);
@@ -65,7 +67,8 @@ impl Kick<'_> {
                 });
                 touches && !segment.held
             };
-            if after.norm_squared() > top * top && !escapes() {
+            // So must one that has only just hit another. Fuzz case: `impacts-over-the-speed-limit`.
+            if after.norm_squared() > top * top && !follows_impact && !escapes() {
                 // A body that was set going faster than light keeps its speed.
                 let held = capped(after, field.speed_limit.unwrap_or(max(top, before.norm())));
                 motion.velocity = (motion.velocity - after) + held;
@@ -75,15 +78,22 @@ impl Kick<'_> {
     }
 }
 
-/// Kicks every ball in play by what is in `pass`, after a step of `elapsed` seconds.
-pub fn all(field: &Field, elapsed: f64, state: &mut State, pass: &mut Pass, out: &mut Resolution) {
+/// Kicks every ball in play by what is in `pass`, after a step of `elapsed` seconds with so many `impacts`.
+pub fn all(
+    field: &Field,
+    (elapsed, impacts): (f64, usize),
+    state: &mut State,
+    pass: &mut Pass,
+    out: &mut Resolution,
+) {
+    let follows_impact = elapsed == 0.0 && impacts > 0;
     let independent = state.own_laws.is_none()
         && !state.keeps_heat
         && !state.bodies.space.has_slate()
         && pass.friction.is_empty()
         && state.contacts.islands.is_empty();
     if independent && state.bodies.count() > SHARE {
-        return in_parallel(field, state, pass, out);
+        return in_parallel(field, follows_impact, state, pass, out);
     }
     state.drift.kicking = true;
     for ball in 0..state.bodies.count() {
@@ -96,8 +106,13 @@ pub fn all(field: &Field, elapsed: f64, state: &mut State, pass: &mut Pass, out:
             .map(|all| all.get(ball).copied().unwrap_or_default());
         let angular_impulse = (old.torque + new.torque) * (0.5 * elapsed);
         let lost = 0.5 * elapsed * (old.power + new.power);
-        let kick =
-            Kick { field, pull: pass.pulls[ball], velocity: pass.kicks[ball], angular_impulse };
+        let kick = Kick {
+            field,
+            pull: pass.pulls[ball],
+            velocity: pass.kicks[ball],
+            angular_impulse,
+            follows_impact,
+        };
         let mut kept = state.ticker.pulls[ball];
         let (motion, steady) = kick.apply(state, ball, &segment, &mut kept);
         state.ticker.pulls[ball] = kept;
@@ -116,7 +131,13 @@ pub fn all(field: &Field, elapsed: f64, state: &mut State, pass: &mut Pass, out:
 }
 
 /// Shares the kicks among threads, in a world where a ball's new segment affects nothing else.
-fn in_parallel(field: &Field, state: &mut State, pass: &mut Pass, out: &mut Resolution) {
+fn in_parallel(
+    field: &Field,
+    follows_impact: bool,
+    state: &mut State,
+    pass: &mut Pass,
+    out: &mut Resolution,
+) {
     let mut segments = std::mem::take(state.bodies.segments.whole_mut());
     let mut pulls = std::mem::take(&mut state.ticker.pulls);
     pass.restarted.clear();
@@ -129,8 +150,13 @@ fn in_parallel(field: &Field, state: &mut State, pass: &mut Pass, out: &mut Reso
         for (place, segment) in segments.iter_mut().enumerate() {
             let ball = share * SHARE + place;
             if segment.state.in_play() {
-                let kick =
-                    Kick { field, pull: new[ball], velocity: kicks[ball], angular_impulse: ZERO };
+                let kick = Kick {
+                    field,
+                    pull: new[ball],
+                    velocity: kicks[ball],
+                    angular_impulse: ZERO,
+                    follows_impact,
+                };
                 let (motion, steady) = kick.apply(seen, ball, segment, &mut pulls[place]);
                 if !steady {
                     *segment =

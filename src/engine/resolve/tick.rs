@@ -59,7 +59,7 @@ pub fn resolve(
         None => control.choose((state, field), pass, (elapsed, impacts))?,
     }
     state.ticker.last = now;
-    kick::all(field, elapsed, state, pass, out);
+    kick::all(field, (elapsed, impacts), state, pass, out);
     shatter::crush_soft_balls(state, &pass.soft_pairs, out);
     tear(field, state, pass, out);
     if out.restarted.balls.is_empty()

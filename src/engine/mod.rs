@@ -351,6 +351,8 @@ fn upsets_step(state: &State, latest: &Resolution) -> bool {
         || latest.command.is_some()
         || latest.jolt > pace.surprise
         || is_stirred
+        // Soft balls may be near where a zone has put one.
+        || (state.world.sandbox.yielding && latest.events[0].kind == EventKind::Wrap)
 }
 
 /// Fails if a law has given a restarted ball a segment with which time could not advance.

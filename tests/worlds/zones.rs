@@ -85,6 +85,10 @@ fn a_periodic_zone_wraps_a_ball_or_turns_it_back() {
         let mut blocked = lap(shape, "{ position = [-1.05, 0], pinned = true }");
         assert_eq!(blocked.times(EventKind::Blocked)[0], 0.5);
         assert_near(blocked.ball_at("a", 1.0).position.x, 0.0, 1e-14);
+        // Put inside a soft ball, it would be shot out with energy from nowhere.
+        let soft = lap(shape, "{ position = [-1.05, 0], pinned = true, young = 1e6 }");
+        assert_eq!(soft.times(EventKind::Blocked).len(), 1);
+        assert_near(soft.ball("a").velocity.norm(), 2.0, 1e-3);
     }
 }
 

@@ -56,6 +56,8 @@ export async function visit(test, address, device = DESKTOP, prepare = () => {})
   page.on("console", (line) => line.type() === "error" && faults.push(line.text()));
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("dialog", (dialog) => dialog.accept());
+  // Chromium hands over its file chooser only some time after the first listener asks, which a quick key can beat.
+  page.on("filechooser", () => {});
   await page.route(
     (url) => url.origin !== new URL(address).origin,
     (route) => {

@@ -139,6 +139,10 @@ pub fn check_precision(
         {
             bodies.check_precision(time, [ball; 2])
         }
+        // It would go round a periodic box for ever, with the clock standing still.
+        Due::Horizon if bodies.segment(ball).ending == Ending::Wrap && time == bodies.now => {
+            bodies.check_precision(time, [ball; 2])
+        }
         Due::Horizon => Ok(()),
     }
 }

@@ -72,6 +72,19 @@ pub fn among_walls(bodies: &Bodies, ball: &Ball, position: Vec3, depth: f64) -> 
     Ok(())
 }
 
+/// Whether a ball at `position` would press into another where either is soft, which would store energy in them.
+pub fn would_squeeze(bodies: &Bodies, broad: &BroadPhase, index: usize, position: Vec3) -> bool {
+    let (ball, mut squeezes) = (&bodies.balls[index], false);
+    broad.for_each_in(index, &Bounds::around(position, bodies.radius(index)), |other| {
+        let theirs = &bodies.balls[other];
+        squeezes |= (ball.is_soft() || theirs.is_soft())
+            && !(ball.is_solitary() && theirs.is_solitary())
+            && bodies.space.separation(position, bodies.position(other)).norm()
+                < bodies.radius(index) + bodies.radius(other);
+    });
+    squeezes && ball.physics.collisions
+}
+
 /// The balls, ascending, that it would overlap too deeply.
 pub fn overlapped(
     bodies: &Bodies,

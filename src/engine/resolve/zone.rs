@@ -114,6 +114,7 @@ fn go_round(
         0.25,
     )
     .is_ok()
+        && !room::would_squeeze(bodies, broad, ball, bodies.space.wrap(far))
     {
         motion.position = far;
         EventKind::Wrap

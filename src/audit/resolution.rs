@@ -443,7 +443,9 @@ impl Resolution {
     ) {
         use EventKind::{BallBall, Graze, Held, Nudge};
         let time = context.time;
-        let (mut mass, mut momentum, mut momentum_noise) = (0.0, ZERO, 0.0);
+        // Impulses that nearly cancel leave their own rounding. Fuzz case: `a-ring-that-growth-crushes`.
+        let (mut mass, mut momentum, mut momentum_noise) =
+            (0.0, ZERO, f64::EPSILON * self.impulses[0]);
         let (mut gain, mut gain_noise) = (0.0, 0.0);
         for change @ Change { before, after, .. } in changes {
             let (body, from, to) = (&after.body, before.segment.at(time), after.segment.at(time));

@@ -82,7 +82,7 @@ impl List {
     #[inline]
     fn remove(&mut self, own: usize, other: usize) {
         let place = self.find(other as u32).trailing_zeros() as usize;
-        if place < MOST && self.whole().is_some() {
+        if self.whole().is_some_and(|all| place < all.len()) {
             self.count -= 1;
             self.balls[place] = self.balls[self.count as usize];
             self.balls[self.count as usize] = own as u32;
@@ -215,4 +215,44 @@ fn nearest(grid: &Grid<3>, apart: Vec3) -> Vec3 {
     let [period, frequency] = grid.periods();
     let along = |k: usize| apart[k] - period[k] * nearest_whole(apart[k] * frequency[k]);
     Vec3::new(along(0), along(1), along(2))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::detect::grid::Coverage;
+    use crate::math::boxes::Bounds;
+    use crate::math::random::Random;
+
+    #[test]
+    fn each_whole_list_has_just_the_near_anchors_however_many_have_overflowed() {
+        const COUNT: usize = 150;
+        let (area, mut random) = (Bounds { low: [0.0; 3], high: [9.0; 3] }, Random::new(1, 0));
+        let space = Coverage { area, busy: None, periodic: [true; 3] };
+        let mut grid = Grid::new(space, vec![0.75; COUNT], 0.0, 4.0);
+        let mut lists = NeighbourLists::new(COUNT, 0.25, 0.0);
+        let (mut anchors, mut overflows) = ([None; COUNT], 0);
+        for _ in 0..3000 {
+            let (ball, spread) = (random.below(COUNT), [0.7, 9.0][random.below(2)]);
+            anchors[ball] = (random.below(10) > 0).then(|| random.gaussian(3) * spread);
+            match anchors[ball] {
+                Some(anchor) => lists.anchor(&mut grid, ball, anchor, 0.5),
+                None => lists.remove(&mut grid, ball),
+            }
+            let own = random.below(COUNT);
+            let is_near = |other: usize| {
+                let pair = anchors[own].zip(anchors[other]);
+                other != own && pair.is_some_and(|(a, b)| nearest(&grid, a - b).norm() < 1.5)
+            };
+            let Some(mut listed) = lists.lists[own].whole().map(<[u32]>::to_vec) else {
+                overflows += 1;
+                continue;
+            };
+            listed.sort_unstable();
+            assert!(
+                listed.into_iter().eq((0..COUNT as u32).filter(|&other| is_near(other as usize)))
+            );
+        }
+        assert!((100..2000).contains(&overflows), "{overflows}");
+    }
 }

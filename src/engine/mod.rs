@@ -45,8 +45,9 @@ use crate::field::Forces;
 use crate::laws::Laws;
 use crate::math::finite;
 use crate::model::{
-    Command, Counts, Error, Event, EventKind, Field, Segments, Strike, Tier, World,
+    Command, Counts, Error, Event, EventKind, Field, Partner, Segments, Strike, Tier, World,
 };
+use crate::solver::tuning::NUDGE_DEPTH;
 use bodies::Bodies;
 use broad::BroadPhase;
 use cache::Cache;
@@ -264,11 +265,12 @@ impl Simulation {
         let deadline = bath.or(command).map_or(end.0, |time| time.next_down());
         let Cache { broad, schedule, .. } = &mut self.cache;
         match schedule.next(&mut self.state, broad, deadline) {
-            Some(due @ Predicted { time, due: Due::Contact(_), .. })
+            Some(due @ Predicted { time, ball, due: Due::Contact(partner) })
                 if forces::pass::stops_for_impacts(&self.state)
                     && self.state.ticker.last < time
                     && tick.is_finite()
-                    && resolve::check_precision(due, &self.state.bodies).is_ok() =>
+                    && resolve::check_precision(due, &self.state.bodies).is_ok()
+                    && !is_sunk(&self.state.bodies, ball, partner) =>
             {
                 self.state.ticker.interrupt(time);
                 self.state.world.field.map(Next::Tick)
@@ -335,6 +337,12 @@ impl Simulation {
     fn check_sound(&self) -> Result<(), Error> {
         self.fault.as_ref().map_or(Ok(()), |fault| Err(fault.clone()))
     }
+}
+
+/// Whether a contact overlaps enough to need parting. A tick before it would put it off, as each new segment may sink
+/// by another rounding error. Fuzz case: `creeping-into-a-wall`.
+fn is_sunk(bodies: &Bodies, ball: usize, partner: Partner) -> bool {
+    bodies.gap(ball, bodies.position(ball), partner).0 < -NUDGE_DEPTH * bodies.settings.tolerance
 }
 
 /// Whether a resolution has done what the choice of the present step did not foresee, so that a tick must follow.

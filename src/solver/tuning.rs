@@ -222,6 +222,10 @@ pub const GAUGE_WEIGHT: f64 = 100.0;
 /// In its radius, the most that a ball grows along one segment. The broad phase allows for that.
 pub const GROWTH_STEP: f64 = 0.05;
 
+/// Resolutions at one instant, after which the speed limit spares balls until the next step. Slowing one that has just been
+/// hit can make it be hit again.
+pub const LIMIT_REPEATS: u64 = 12;
+
 /// Resolutions at one instant, after which a hot wall acts as an ordinary one. A ball in a slot between two would
 /// never be done.
 pub const HOT_REPEATS: u64 = 50;

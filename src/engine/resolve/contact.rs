@@ -8,7 +8,7 @@ use crate::engine::forces::ticker::Upset;
 use crate::engine::resolution::Resolution;
 use crate::engine::state::State;
 use crate::math::{largest, max};
-use crate::model::{Event, EventKind, Motion, Partner, Tier};
+use crate::model::{Event, EventKind, Motion, Partner, Solver, Tier};
 use crate::solver::contact::Contact;
 use crate::solver::impact::Rules;
 use crate::solver::system::System;
@@ -198,10 +198,16 @@ fn solve_rigid(ball: usize, partner: Partner, state: &State, scratch: &mut Scrat
     let is_squeezed = system.squeezes_test_particle(|contact| {
         if contact.opening(&system.bodies) < -left { f64::INFINITY } else { contact.impulse }
     });
-    if is_squeezed {
+    // Contacts that all but oppose each other can take impulses so large that their rounding makes energy. Fuzz case:
+    // `wedged-between-two-pins`.
+    let is_wedged = system.solver != Solver::Lone
+        && state.own_laws.is_none()
+        && !system.has_drives()
+        && gains_energy(&state.bodies, system, 0.0);
+    if is_squeezed || is_wedged {
         system.jam(|ball| state.bodies.motion(ball).velocity);
     }
-    Solved { jammed: !is_solved || is_squeezed, deferred }
+    Solved { jammed: !is_solved || is_squeezed || is_wedged, deferred }
 }
 
 /// Tells the ticker of each contact that took an impulse, so that the next kick can allow for it.

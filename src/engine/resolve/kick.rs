@@ -9,6 +9,7 @@ use crate::engine::state::State;
 use crate::laws::{StandardLaws, cloth};
 use crate::math::{Vec3, ZERO, capped, max};
 use crate::model::{Field, Motion, MotionState, Partner, Segment};
+use crate::solver::tuning::LIMIT_REPEATS;
 
 /// What a tick does to one ball.
 #[derive(Clone, Copy)]
@@ -18,7 +19,7 @@ struct Kick<'a> {
     velocity: Vec3,
     /// N·m·s.
     angular_impulse: Vec3,
-    /// Whether the tick comes of an impact, at the instant of the tick before.
+    /// Whether impacts and ticks have been taking turns at this instant.
     follows_impact: bool,
 }
 
@@ -67,7 +68,7 @@ impl Kick<'_> {
                 });
                 touches && !segment.held
             };
-            // So must one that has only just hit another. Fuzz case: `impacts-over-the-speed-limit`.
+            // So must one that the limit keeps sending back into another. Fuzz case: `impacts-over-the-speed-limit`.
             if after.norm_squared() > top * top && !follows_impact && !escapes() {
                 // A body that was set going faster than light keeps its speed.
                 let held = capped(after, field.speed_limit.unwrap_or(max(top, before.norm())));
@@ -86,7 +87,7 @@ pub fn all(
     pass: &mut Pass,
     out: &mut Resolution,
 ) {
-    let follows_impact = elapsed == 0.0 && impacts > 0;
+    let follows_impact = elapsed == 0.0 && impacts > 0 && out.repeats > LIMIT_REPEATS;
     let independent = state.own_laws.is_none()
         && !state.keeps_heat
         && !state.bodies.space.has_slate()

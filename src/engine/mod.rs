@@ -45,7 +45,7 @@ use crate::field::Forces;
 use crate::laws::Laws;
 use crate::math::finite;
 use crate::model::{
-    Command, Counts, Error, Event, EventKind, Field, Partner, Segments, Strike, Tier, World,
+    Command, Counts, Effect, Error, Event, EventKind, Field, Partner, Segments, Strike, Tier, World,
 };
 use crate::solver::tuning::NUDGE_DEPTH;
 use bodies::Bodies;
@@ -313,7 +313,9 @@ impl Simulation {
             check_segments(&state.bodies, latest).map_err(|error| fault.insert(error).clone())?;
             cache.repredict(state, latest);
         }
-        if latest.jolt > 0.0 && forces::pass::stops_for_impacts(state) {
+        if forces::pass::stops_for_impacts(state)
+            && (latest.jolt > 0.0 || switches_forces(state, latest))
+        {
             state.ticker.pace.iter_mut().for_each(|pace| pace.jumped = true);
             state.ticker.interrupt(latest.time);
         } else if upsets_step(state, latest) {
@@ -343,6 +345,12 @@ impl Simulation {
 /// by another rounding error. Fuzz case: `creeping-into-a-wall`.
 fn is_sunk(bodies: &Bodies, ball: usize, partner: Partner) -> bool {
     bodies.gap(ball, bodies.position(ball), partner).0 < -NUDGE_DEPTH * bodies.settings.tolerance
+}
+
+/// Whether a ball has crossed the edge of a zone that turns pair forces off. Fuzz case: `leaving-a-null-zone`.
+fn switches_forces(state: &State, latest: &Resolution) -> bool {
+    let Some(Partner::Zone(zone)) = latest.events[0].partner else { return false };
+    matches!(state.world.zones()[zone as usize].effect, Effect::Null { .. })
 }
 
 /// Whether a resolution has done what the choice of the present step did not foresee, so that a tick must follow.

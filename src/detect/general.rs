@@ -155,15 +155,14 @@ pub fn contact_time(
         let speeds = largest(velocity) + drive.motion.top_speed() + growth;
         let noise =
             settings.gap_noise(largest(position) + largest(offset) + clearance + speeds * time);
+        let half_a = (segment.acceleration - drive.acceleration_at(time)) * 0.5;
         let level = match level {
             // Once it has left the wall, it comes back to the wall itself. Otherwise each bounce would be deeper.
             Some(_) if watch == Watch::Free && distance - clearance > noise => *level.insert(0.0),
             Some(level) => level,
             None => match watch.level(
-                distance - clearance,
-                opening,
-                noise,
-                settings.speed_noise(speeds),
+                [distance - clearance, opening, normal.dot(&half_a)],
+                [noise, settings.speed_noise(speeds)],
                 settings,
             ) {
                 Some(found) => *level.insert(found),
@@ -171,7 +170,6 @@ pub fn contact_time(
             },
         };
         let (clearance, noise) = (clearance + level, 0.25 * noise);
-        let half_a = (segment.acceleration - drive.acceleration_at(time)) * 0.5;
         let span =
             2.0 * max(segment.horizon - time, 0.0) + 8.0 * f64::EPSILON * time + f64::MIN_POSITIVE;
         let near = Sweep { p, v, half_a, clearance, growth, swing, error: [0.0; 2], noise, span };

@@ -1,7 +1,7 @@
 //! Neighbour lists, for a dense gas of spheres (Donev, Torquato and Stillinger, 2005).
 //!
 //! Each ball has an *anchor*, and stays within a *leash* of it. So it can only touch the balls whose anchors are
-//! near its own: about 12 of them, where the cells around it hold 26. The grid holds the anchors, in wider cells, and is
+//! near its own, which are fewer than the cells around it hold. The grid holds the anchors, in wider cells, and is
 //! read only when a ball has reached the end of its leash.
 
 use prefetch_index::prefetch_index as fetch;

@@ -28,13 +28,11 @@ pub fn contact_time(
         let length = p.norm();
         let gap_noise = settings.gap_noise(largest(position) + distance);
         let speed_noise = settings.speed_noise(largest(velocity_a) + largest(velocity_b));
-        match watch.level(length - distance, p.dot(&v) / length, gap_noise, speed_noise, settings) {
-            Some(level) if watch.must_not_sink(level, p.dot(&half_a), settings) => {
-                return Some(start);
-            }
-            Some(level) => reach += level,
-            None => return Some(start),
-        }
+        let apart = [length - distance, p.dot(&v) / length, p.dot(&half_a)];
+        let Some(level) = watch.level(apart, [gap_noise, speed_noise], settings) else {
+            return Some(start);
+        };
+        reach += level;
     }
     let wanted = min(end, before) * (1.0 + 4.0 * f64::EPSILON) - start;
     approach(p, v, half_a, reach, end - start, wanted).map(|t| min(start + t, end))
@@ -56,13 +54,8 @@ pub fn growing_time(
         (velocity_a - velocity_b, (a.acceleration - b.acceleration) * 0.5, p.norm());
     let gap_noise = settings.gap_noise(largest(position) + distance);
     let speed_noise = settings.speed_noise(largest(velocity_a) + largest(velocity_b) + growth);
-    let Some(level) = watch.level(
-        length - distance,
-        p.dot(&v) / length - growth,
-        gap_noise,
-        speed_noise,
-        settings,
-    ) else {
+    let apart = [length - distance, p.dot(&v) / length - growth, p.dot(&half_a)];
+    let Some(level) = watch.level(apart, [gap_noise, speed_noise], settings) else {
         return Some(start);
     };
     let reach = distance + level;

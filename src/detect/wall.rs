@@ -38,19 +38,11 @@ pub fn contact_time(
         let (distance, normal) = distance(position);
         let (gap_noise, speed_noise) =
             (settings.gap_noise(size), settings.speed_noise(largest(velocity) + growth));
-        match watch.level(
-            distance - radius,
-            normal.dot(&velocity) - growth,
-            gap_noise,
-            speed_noise,
-            settings,
-        ) {
-            Some(found) if watch.must_not_sink(found, normal.dot(&half_a), settings) => {
-                return Some(start);
-            }
-            Some(found) => level = found,
-            None => return Some(start),
-        }
+        let apart = [distance - radius, normal.dot(&velocity) - growth, normal.dot(&half_a)];
+        let Some(found) = watch.level(apart, [gap_noise, speed_noise], settings) else {
+            return Some(start);
+        };
+        level = found;
     }
     for _ in 0..STEPS {
         if t > last || t == f64::INFINITY {

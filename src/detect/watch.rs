@@ -13,18 +13,16 @@ pub enum Watch {
 }
 
 impl Watch {
-    /// The gap at which a pair fires that begins with `gap` and `opening` speed, or `None` if it fires
-    /// at once.
+    /// The gap at which a pair fires that begins with this `gap`, `opening` speed and `acceleration` apart, or
+    /// `None` if it fires at once. Only the acceleration's sign matters.
     ///
     /// A free pair that begins touching, and does not close by more than rounding, fires a rounding
     /// error deeper than it began. Otherwise a ball rolling along a rail would fire for ever.
     #[inline]
     pub fn level(
         self,
-        gap: f64,
-        opening: f64,
-        gap_noise: f64,
-        speed_noise: f64,
+        [gap, opening, acceleration]: [f64; 3],
+        [gap_noise, speed_noise]: [f64; 2],
         settings: &Settings,
     ) -> Option<f64> {
         match self {
@@ -33,14 +31,9 @@ impl Watch {
             Self::Free if opening < -speed_noise => None,
             // So far out, rounding alone would sink it. The contact ends the run. Fuzz case: `along-a-wall-for-ever`.
             Self::Free if 4.0 * gap_noise > settings.tolerance => None,
+            // A scenario may begin with an overlap of the whole tolerance. Fuzz case: `as-deep-as-allowed`.
+            Self::Free if gap - gap_noise < -settings.tolerance && acceleration < 0.0 => None,
             Self::Free => Some(gap - gap_noise),
         }
-    }
-
-    /// Whether a pair fires at once, because its `level` is past the tolerance and its `acceleration` apart is
-    /// negative. A scenario may begin with an overlap of the whole tolerance. Fuzz case: `as-deep-as-allowed`.
-    #[inline]
-    pub fn must_not_sink(self, level: f64, acceleration: f64, settings: &Settings) -> bool {
-        self == Self::Free && level < -settings.tolerance && acceleration < 0.0
     }
 }

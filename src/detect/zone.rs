@@ -76,11 +76,17 @@ impl Crossing<'_> {
         bounds.size()[axis] >= self.period[axis] * (1.0 - 16.0 * f64::EPSILON)
     }
 
-    /// How far past an edge a centre must go that begins `gap` short of it. One that loiters there has
-    /// to go a little beyond, or forces that meet at the edge would make it cross for ever.
+    /// How far past an edge a centre must go that begins `gap` short of it, with this `opening` speed. One that
+    /// loiters there has to go a little beyond, or forces that meet at the edge would make it cross for ever. It
+    /// loiters if its acceleration could stop it within that slack, or its segment ends first.
     fn overshoot(&self, gap: f64, opening: f64, width: f64) -> f64 {
+        let Segment { start, horizon, acceleration, .. } = *self.segment;
         let slack = min(SLACK * self.settings.tolerance, 0.125 * width);
-        if gap < slack && opening.abs() < self.settings.v_low { slack } else { 0.0 }
+        let loiters = || {
+            opening * opening <= 2.0 * slack * acceleration.norm()
+                || opening.abs() * (horizon - start) < slack
+        };
+        if gap < slack && loiters() { slack } else { 0.0 }
     }
 
     fn of_box(&self, bounds @ Bounds { low, high }: &Bounds<3>, side: f64) -> f64 {

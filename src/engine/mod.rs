@@ -10,6 +10,7 @@ mod broad;
 mod cache;
 mod contacts;
 mod crawl;
+mod cuts;
 mod endless;
 mod forces;
 mod look;
@@ -44,16 +45,14 @@ pub use works::Works;
 use crate::field::Forces;
 use crate::laws::Laws;
 use crate::math::finite;
-use crate::model::{
-    Command, Counts, Effect, Error, Event, EventKind, Field, Partner, Segments, Strike, Tier, World,
-};
-use crate::solver::tuning::NUDGE_DEPTH;
+use crate::model::{Command, Counts, Error, Event, Field, Segments, Strike, Tier, World};
+
 use bodies::Bodies;
 use broad::BroadPhase;
 use cache::Cache;
 use resolution::{Disruption, Resolution};
 use resolve::Scratch;
-use schedule::{Due, Predicted};
+use schedule::Predicted;
 use state::State;
 
 /// Rises whenever a change to the engine changes the bits of any run.
@@ -265,14 +264,8 @@ impl Simulation {
         let deadline = bath.or(command).map_or(end.0, |time| time.next_down());
         let Cache { broad, schedule, .. } = &mut self.cache;
         match schedule.next(&mut self.state, broad, deadline) {
-            Some(due @ Predicted { time, ball, due: Due::Contact(partner) })
-                if forces::pass::stops_for_impacts(&self.state)
-                    && self.state.ticker.last < time
-                    && tick.is_finite()
-                    && resolve::check_precision(due, &self.state.bodies).is_ok()
-                    && !is_sunk(&self.state.bodies, ball, partner) =>
-            {
-                self.state.ticker.interrupt(time);
+            Some(due) if tick.is_finite() && cuts::must_precede(&self.state, due) => {
+                self.state.ticker.interrupt(due.time);
                 self.state.world.field.map(Next::Tick)
             }
             Some(due) => Some(Next::Predicted(due)),
@@ -313,14 +306,7 @@ impl Simulation {
             check_segments(&state.bodies, latest).map_err(|error| fault.insert(error).clone())?;
             cache.repredict(state, latest);
         }
-        if forces::pass::stops_for_impacts(state)
-            && (latest.jolt > 0.0 || switches_forces(state, latest))
-        {
-            state.ticker.pace.iter_mut().for_each(|pace| pace.jumped = true);
-            state.ticker.interrupt(latest.time);
-        } else if upsets_step(state, latest) {
-            state.ticker.interrupt(latest.time);
-        }
+        cuts::follow(state, latest);
         Ok(())
     }
 
@@ -339,36 +325,6 @@ impl Simulation {
     fn check_sound(&self) -> Result<(), Error> {
         self.fault.as_ref().map_or(Ok(()), |fault| Err(fault.clone()))
     }
-}
-
-/// Whether a contact overlaps enough to need parting. A tick before it would put it off, as each new segment may sink
-/// by another rounding error. Fuzz case: `creeping-into-a-wall`.
-fn is_sunk(bodies: &Bodies, ball: usize, partner: Partner) -> bool {
-    bodies.gap(ball, bodies.position(ball), partner).0 < -NUDGE_DEPTH * bodies.settings.tolerance
-}
-
-/// Whether a ball has crossed the edge of a zone that turns pair forces off. Fuzz case: `leaving-a-null-zone`.
-fn switches_forces(state: &State, latest: &Resolution) -> bool {
-    let Some(Partner::Zone(zone)) = latest.events[0].partner else { return false };
-    matches!(state.world.zones()[zone as usize].effect, Effect::Null { .. })
-}
-
-/// Whether a resolution has done what the choice of the present step did not foresee, so that a tick must follow.
-#[inline]
-fn upsets_step(state: &State, latest: &Resolution) -> bool {
-    let Some(pace) = &state.ticker.pace else { return false };
-    if latest.events[0].kind == EventKind::Tick {
-        return latest.disruption >= Disruption::BallsChanged;
-    }
-    // A step that was chosen among balls at rest says nothing of where one goes that has been set going.
-    let is_stirred =
-        !latest.supplies.is_empty() && latest.jolt > 0.0 && pace.surprise == f64::INFINITY;
-    state.ticker.is_planned()
-        || latest.command.is_some()
-        || latest.jolt > pace.surprise
-        || is_stirred
-        // Soft balls may be near where a zone has put one.
-        || (state.world.sandbox.yielding && latest.events[0].kind == EventKind::Wrap)
 }
 
 /// Fails if a law has given a restarted ball a segment with which time could not advance.

@@ -9,20 +9,32 @@ use crate::model::{Field, Motion, Space};
 /// The share of its distance that a pair may cover in one step of a flyby.
 const APPROACH: f64 = 0.25;
 
+/// How closely steps must follow pairs.
+#[derive(Clone, Copy, Debug)]
+pub struct Care {
+    /// The most that a pair's mutual orbit may turn in a step.
+    pub angle: f64,
+    /// The largest deflection of a flyby that may be stepped over.
+    pub deflection: f64,
+    /// Whether an impact may end the step at a flyby's nearest, whose pull would then be taken to have acted for
+    /// half of it. Fuzz case: `bouncing-through-a-point-mass`.
+    pub may_be_cut: bool,
+}
+
 impl Forces {
-    /// Shortens `step` until no pair's mutual orbit turns by more than `angle` in it, and no flyby that deflects
-    /// by more than `deflection` is stepped over. Returns that step, and the pair that set it if any did.
+    /// Shortens `step` until it keeps to the `care` for every pair. Returns that step, and the pair that set it if
+    /// any did.
     pub fn encounter_step(
         &mut self,
         (field, space): (&Field, Space),
         bodies: (&[Source], &[Motion]),
-        angles: [f64; 2],
+        care: Care,
         step: f64,
     ) -> (f64, Option<[usize; 2]>) {
         if space.is_volume() {
-            self.deep.encounter_step(field, bodies, angles, step)
+            self.deep.encounter_step(field, bodies, care, step)
         } else {
-            self.flat.encounter_step(field, bodies, angles, step)
+            self.flat.encounter_step(field, bodies, care, step)
         }
     }
 }
@@ -32,7 +44,7 @@ impl<const D: usize> Crowd<D> {
         &mut self,
         field: &Field,
         (sources, motions): (&[Source], &[Motion]),
-        [angle, deflection]: [f64; 2],
+        Care { angle, deflection, may_be_cut }: Care,
         mut step: f64,
     ) -> (f64, Option<[usize; 2]>) {
         let mut closest = None;
@@ -72,8 +84,12 @@ impl<const D: usize> Crowd<D> {
                     if speed_squared * limit * limit > APPROACH * APPROACH * squared {
                         let when = min(max(0.0, -apart.dot(&velocity) / speed_squared), limit);
                         let nearest = eased(apart + velocity * when);
-                        if coupling
-                            > deflection * speed_squared * nearest.sqrt() * steepness(nearest)
+                        // The peak of the pull acts as if over this much of the pair's path.
+                        let sampled =
+                            if may_be_cut { 0.5 * limit * speed_squared.sqrt() } else { 0.0 };
+                        let path = max(nearest.sqrt(), sampled);
+                        if coupling * path
+                            >= deflection * speed_squared * nearest * steepness(nearest)
                         {
                             limit = APPROACH * (squared / speed_squared).sqrt();
                         }

@@ -23,4 +23,5 @@ mod tree;
 mod walk;
 pub mod zones;
 
+pub use encounters::Care;
 pub use forces::{DIRECT_LIMIT, Forces, Source};

@@ -144,6 +144,9 @@ pub const SHORT_STEP: f64 = 1.0 / 8.0;
 /// In `step`, the shortest held step. An island for which that is still unsound is jammed.
 pub const SHORTEST_STEP: f64 = 1.0 / 16.0;
 
+/// In `step`, the shortest held step that is solved for, however soon a tick will end it.
+pub const BRIEFEST_STEP: f64 = 1e-6;
+
 /// Two lengths of step that differ by less than this factor count as the same, so that rounding leaves no
 /// sliver of a step before a tick.
 pub const SAME_LENGTH: f64 = 1.001;
@@ -175,6 +178,10 @@ pub const FORCE_PASSES: u32 = 4;
 /// In `tolerance`. Within a step, the energy may climb by what would lift the island so far, as no height
 /// is known more closely.
 pub const BORROWED_LIFT: f64 = 0.25;
+
+/// The same for a step that an elastic impact may cut short before it has paid that back, as far as shortening
+/// the step can bring it about. Fuzz case: `rattling-in-a-wedge`.
+pub const RATTLE_LIFT: f64 = 0.01;
 
 /// In `tolerance`. A step may end with the energy that would lift its balls so far. Steps follow each other
 /// in thousands, so this is far less. Fuzz cases: `held-step-cut-by-ticks`, `rocking-on-heavy-balls`.

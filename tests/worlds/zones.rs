@@ -157,3 +157,27 @@ fn a_null_zone_switches_a_force_off_on_both_sides() {
         }
     }
 }
+
+/// Moons on one circle leave it along the tangent where gravity ends. A speed limit calls for Verlet's method,
+/// which errs by half the square of the angle of a step. A crowd that shares its crossings may err by as much again.
+#[test]
+fn a_null_zone_acts_at_its_edge_among_any_number_of_bodies() {
+    for (count, within) in [(4, 3e-4), (40, 48e-4), (600, 96e-4)] {
+        let moons: String = (0..count)
+            .map(|moon| {
+                let (sin, cos) = (1.0 + 3.0 * f64::from(moon) / f64::from(count)).sin_cos();
+                format!("{{ id = 'm{moon}', position = [{cos}, {sin}], velocity = [{}, {cos}], mass = 1e-9 }},", -sin)
+            })
+            .collect();
+        let mut sim = Simulation::new(&plane(&format!(
+            "physics.collisions = false\nfield = {{ gravity.constant = 1, gravity.softening = 0, theta = 0.2, speed_limit = 9 }}
+            zone = [{{ kind = 'null', rect = [[0, -2], [9, -0.5]] }}]
+            ball = [{moons} {{ id = 'planet', position = [0, 0], pinned = true }}]"
+        )));
+        sim.run_until(4.0).unwrap();
+        for moon in &sim.state().balls[..count as usize] {
+            let error = (moon.velocity - Vec3::x()).norm();
+            assert!(error < within, "{} of {count}: {error}", moon.id);
+        }
+    }
+}

@@ -158,6 +158,7 @@ impl BroadPhase {
         let room = |ball: &Ball| if ball.growth == 0.0 { 1.0 } else { GROWING_ROOM };
         let radii: Vec<_> = bodies.balls.iter().map(|ball| ball.radius * room(ball)).collect();
         let (crowding, packing) = match self.kind {
+            // A world for the fuzzer is seldom dense, so a stated grid with wide cells has lists at any packing.
             BroadPhaseKind::Grid(crowding) => (crowding, if crowding < 0.5 { DENSE } else { 0.0 }),
             _ => (if is_gas { GAS_CROWDING } else { CROWDING }, DENSE),
         };

@@ -226,8 +226,7 @@ impl Control {
         last: Option<f64>,
     ) -> Result<f64, Error> {
         let (State { world, bodies, .. }, now) = (state, state.bodies.now);
-        let crowd = if self.free.len() > FEW { CROWD_ANGLE } else { 1.0 };
-        let angle = min(crowd * (6.0 * field.accuracy).sqrt(), 0.5);
+        let angle = angle(field, self.free.len());
         let (free, motions, pulls) = (&self.free[..], &self.starts[..], &self.pulls[..]);
         let outset = Outset { state, field, free, motions, pulls, angle, high_order };
         let wanted = if pace.step > 0.0 { pace.step } else { bodies.settings.step };
@@ -493,6 +492,12 @@ impl Variation {
         let size = max(first.norm_squared(), last.norm_squared()).sqrt();
         Self { size, change: (last - first).norm(), curve: 0.0 }
     }
+}
+
+/// The share by which an acceleration may change in a step, among so many `free` balls.
+pub fn angle(field: &Field, free: usize) -> f64 {
+    let crowd = if free > FEW { CROWD_ANGLE } else { 1.0 };
+    min(crowd * (6.0 * field.accuracy).sqrt(), 0.5)
 }
 
 fn collapse(state: &State, bottleneck: Bottleneck) -> Error {

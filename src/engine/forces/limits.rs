@@ -6,7 +6,7 @@ use std::f64::consts::{PI, TAU};
 use super::FEW;
 use super::pass::{Pass, SOFT_MARGIN, View};
 use crate::engine::state::State;
-use crate::field::{bonds, soft};
+use crate::field::{Care, bonds, soft};
 use crate::math::boxes::Bounds;
 use crate::math::{Vec3, max, min};
 use crate::model::{Effect, Field, Motion};
@@ -50,12 +50,16 @@ impl Outset<'_> {
         self.by_surroundings(&mut limit);
         if self.field.has_pair_forces() {
             // A flyby matters if it errs by a hundredth of what a step may.
-            let angles = [2.0 * self.angle, 1e-2 * self.angle * self.angle / 6.0];
+            let care = Care {
+                angle: 2.0 * self.angle,
+                deflection: 1e-2 * self.angle * self.angle / 6.0,
+                may_be_cut: !self.high_order && self.state.bodies.count() <= FEW,
+            };
             let bodies = (&pass.sources[..], self.motions);
             let (step, pair) = pass.forces.encounter_step(
                 (self.field, self.state.bodies.space),
                 bodies,
-                angles,
+                care,
                 limit.step,
             );
             limit.lower(step, pair);

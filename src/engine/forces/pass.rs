@@ -371,11 +371,3 @@ pub fn is_time_dependent(world: &World) -> bool {
     parts.formulas.iter().any(|field| field.components().any(Formula::reads_time))
         || parts.bonds.iter().any(|bond| bond.amplitude != 0.0)
 }
-
-/// Whether a step of Verlet's method ends just before each impact, and the next begins just after it. An impact makes
-/// damping jump, and sends balls where no trial has looked. A few balls can afford the ticks. Fuzz cases:
-/// `struck-against-a-stiff-drag`, `a-damped-bond-in-a-slot`.
-#[inline]
-pub fn stops_for_impacts(State { bodies, ticker, .. }: &State) -> bool {
-    ticker.pace.is_some() && bodies.count() <= super::FEW && !ticker.is_planned()
-}

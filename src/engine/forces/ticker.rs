@@ -142,11 +142,11 @@ impl Ticker {
         }
     }
 
-    /// Ends the present step `now`, unless the step is stated.
-    pub fn interrupt(&mut self, now: f64) {
+    /// Ends the present step early, at `time`, unless the step is stated.
+    pub fn interrupt(&mut self, time: f64) {
         if self.pace.is_some() {
-            self.last = if self.time == f64::INFINITY { now } else { self.last };
-            (self.next, self.time) = (0, now);
+            self.last = if self.time == f64::INFINITY { time } else { self.last };
+            (self.next, self.time) = (0, time);
         }
     }
 

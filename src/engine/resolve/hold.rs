@@ -110,7 +110,11 @@ fn step_island(
         // A step that would end just before the tick runs on to it, and the tick cuts it there.
         let cut = (state.ticker.time - bodies.now) * (1.0 + 1e-9);
         let length = if max(cut, short) < SAME_LENGTH * length { max(cut, short) } else { length };
-        stepper.step(system, settings, Span { length, cut, follows_volley: out.is_volley }, bodies)
+        let rattles = disturbed
+            && !system.is_pile()
+            && system.side_contacts().any(|contact| contact.restitution >= 1.0);
+        let span = Span { length, cut, follows_volley: out.is_volley, rattles };
+        stepper.step(system, settings, span, bodies)
     };
     if step.crushed {
         drive::crush(system, out);

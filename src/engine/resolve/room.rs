@@ -74,15 +74,10 @@ pub fn among_walls(bodies: &Bodies, ball: &Ball, position: Vec3, depth: f64) -> 
 
 /// Whether a ball at `position` would press into another where either is soft, which would store energy in them.
 pub fn would_squeeze(bodies: &Bodies, broad: &BroadPhase, index: usize, position: Vec3) -> bool {
-    let (ball, mut squeezes) = (&bodies.balls[index], false);
-    broad.for_each_in(index, &Bounds::around(position, bodies.radius(index)), |other| {
-        let theirs = &bodies.balls[other];
-        squeezes |= (ball.is_soft() || theirs.is_soft())
-            && !(ball.is_solitary() && theirs.is_solitary())
-            && bodies.space.separation(position, bodies.position(other)).norm()
-                < bodies.radius(index) + bodies.radius(other);
-    });
-    squeezes && ball.physics.collisions
+    let ball = bodies.ball_now(index);
+    let is_soft = |other: &Ball| ball.is_soft() || other.is_soft();
+    ball.physics.collisions
+        && !overlapped_among(bodies, broad, (index, &ball), position, 0.0, is_soft).is_empty()
 }
 
 /// The balls, ascending, that it would overlap too deeply.
@@ -93,6 +88,19 @@ pub fn overlapped(
     position: Vec3,
     depth: f64,
 ) -> Vec<usize> {
+    let are_rigid = |other: &Ball| !(ball.is_soft() || other.is_soft());
+    overlapped_among(bodies, broad, (index, ball), position, depth, are_rigid)
+}
+
+/// The balls that `count`, ascending, which it would overlap by more than `depth` tolerances.
+fn overlapped_among(
+    bodies: &Bodies,
+    broad: &BroadPhase,
+    (index, ball): (usize, &Ball),
+    position: Vec3,
+    depth: f64,
+    count: impl Fn(&Ball) -> bool,
+) -> Vec<usize> {
     let mut found = Vec::new();
     if broad.solitary && ball.is_solitary() {
         return found;
@@ -101,9 +109,8 @@ pub fn overlapped(
         let theirs = &bodies.balls[other];
         let gap = bodies.space.separation(position, bodies.position(other)).norm()
             - (ball.radius + bodies.radius(other));
-        let are_rigid =
-            !(ball.is_soft() || theirs.is_soft() || (ball.is_solitary() && theirs.is_solitary()));
-        if are_rigid && gap < -depth * bodies.settings.tolerance {
+        let can_meet = !(ball.is_solitary() && theirs.is_solitary());
+        if can_meet && count(theirs) && gap < -depth * bodies.settings.tolerance {
             found.push(other);
         }
     });

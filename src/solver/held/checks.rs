@@ -6,15 +6,17 @@ use crate::math::{ZERO, flat, largest, max, min};
 use crate::model::{Partner, Settings};
 use crate::solver::body::Body;
 use crate::solver::system::System;
-use crate::solver::tuning::{BORROWED_LIFT, ENERGY_RIPPLE, KEPT_LIFT};
+use crate::solver::tuning::{ENERGY_RIPPLE, KEPT_LIFT};
 
 impl Stepper {
-    /// Whether no gap closes and no energy appears during the first `h` seconds of a step of this `length`.
+    /// Whether no gap closes and no energy appears during the first `h` seconds of a step of this `length`. On the
+    /// way the energy may climb by what would lift the island by a `loan` of tolerances.
     pub(super) fn is_sound(
         &self,
         system: &System,
         settings: &Settings,
         [h, length]: [f64; 2],
+        loan: f64,
     ) -> bool {
         let apart = system.contacts.iter().enumerate().all(|(row, contact)| {
             let (a, b) = (&self.steps[contact.a], &self.steps[contact.b]);
@@ -73,7 +75,7 @@ impl Stepper {
         let ripple = ENERGY_RIPPLE * min(size, first_size);
         apart
             && !system.squeezes_test_particle(|contact| contact.load.push)
-            && climb <= BORROWED_LIFT * lift + ripple
+            && climb <= loan * lift + ripple
             && kept <= max(0.0, KEPT_LIFT * lift - idle) + rounding
     }
 

@@ -61,6 +61,8 @@ pub struct Span {
     pub cut: f64,
     /// Whether it begins with a volley, whose losses pay for parting overlaps.
     pub follows_volley: bool,
+    /// Whether it follows an impact among elastic contacts, so that another may well cut it short.
+    pub rattles: bool,
 }
 
 /// How one body moves through the step.
@@ -179,20 +181,22 @@ impl Stepper {
         &mut self,
         system: &mut System,
         settings: &Settings,
-        Span { mut length, cut, follows_volley }: Span,
+        Span { mut length, cut, follows_volley, rattles }: Span,
         scenery: &impl Scenery,
     ) -> Step {
         let (mut hard, retries) = (false, self.retries);
         let mut shortest = tuning::SHORTEST_STEP * settings.step;
         while length >= shortest {
             self.solve(system, settings, length, [hard, follows_volley && !hard], scenery);
-            let sound = self.is_sound(system, settings, [length; 2]);
+            let is_frugal = rattles && 0.5 * length >= shortest;
+            let loan = if is_frugal { tuning::RATTLE_LIFT } else { tuning::BORROWED_LIFT };
+            let sound = self.is_sound(system, settings, [length; 2], loan);
             let error = max(self.error(system, length), self.overhang(system, length, scenery))
                 / settings.tolerance;
             let long = length > tuning::SAME_LENGTH * settings.step;
             if sound
                 && tuning::SAME_LENGTH * cut < length
-                && !self.is_sound(system, settings, [cut, length])
+                && !self.is_sound(system, settings, [cut, length], loan)
             {
                 // The energy rises early in this step and falls later, but the tick would end it while it
                 // is high. So the step is solved to end there. Fuzz case: `held-step-cut-by-ticks`.
@@ -227,6 +231,12 @@ impl Stepper {
                     length *= 0.5;
                 }
                 hard = !long;
+                // A pull that soon changes would send the balls where they will never be, were it kept up for even
+                // the shortest step. So the last try ends at the tick. Fuzz case: `thrown-at-a-stiff-soft-ball`.
+                let brief = max(cut, tuning::BRIEFEST_STEP * settings.step);
+                if length < shortest && brief < shortest {
+                    (length, shortest) = (brief, brief);
+                }
             }
             self.retries += 1;
         }

@@ -24,8 +24,16 @@ pub(crate) struct Couple {
     pub indices: [usize; 2],
     pub motions: [Motion; 2],
     pub apart: Vec3,
+    /// The sum of their radii.
+    pub reach: f64,
     /// That vector and their relative velocity as a bond sees them, which on cloth is level.
     pub span: [Vec3; 2],
+}
+
+impl Couple {
+    pub fn overlap(&self) -> f64 {
+        self.reach - self.apart.norm()
+    }
 }
 
 impl Census {
@@ -65,13 +73,18 @@ impl Census {
         Space::of(&self.world)
     }
 
+    fn radius(&self, index: usize, time: f64) -> f64 {
+        self.balls[index].radius_after(time - self.segments[index].start)
+    }
+
     fn couple(&self, indices: [usize; 2], time: f64) -> Couple {
         let motions = indices.map(|index| self.segments[index].at(time));
         let apart = self.space().shortest(motions[0].position - motions[1].position);
         let apart = self.world.space().project(apart);
         let [level, opening] = [apart, motions[0].velocity - motions[1].velocity]
             .map(|own| self.space().along_axes(own));
-        Couple { indices, motions, apart, span: [level, opening] }
+        let reach = self.radius(indices[0], time) + self.radius(indices[1], time);
+        Couple { indices, motions, apart, reach, span: [level, opening] }
     }
 
     /// The bonds that still act, with their indices.
@@ -98,7 +111,7 @@ impl Census {
             let centre = self
                 .space()
                 .shortest(self.world.space().project(self.segments[index].position_at(time)));
-            (Bounds::around(centre, self.balls[index].radius), index)
+            (Bounds::around(centre, self.radius(index, time)), index)
         };
         let (tree, mut pairs) = (Tree::new(solid.map(place).collect()), Vec::new());
         let mut visit = |&a: &usize, &b: &usize| {
@@ -118,11 +131,7 @@ impl Census {
         pairs.sort_unstable();
         pairs.dedup();
         let couples = pairs.into_iter().map(|pair| self.couple(pair, time));
-        couples.filter(|couple| self.overlap(couple) > 0.0).collect()
-    }
-
-    pub fn overlap(&self, Couple { indices: [a, b], apart, .. }: &Couple) -> f64 {
-        self.balls[*a].radius + self.balls[*b].radius - apart.norm()
+        couples.filter(|couple| couple.overlap() > 0.0).collect()
     }
 
     /// The energy of pair forces, bonds and soft contacts.
@@ -134,7 +143,7 @@ impl Census {
         let bonds =
             self.bonds(time).map(|(_, bond, couple)| bonds::energy(bond, couple.span[0], time));
         let presses = self.presses(time).into_iter().map(|couple| {
-            soft::energy(couple.indices.map(|index| &self.balls[index]), self.overlap(&couple))
+            soft::energy(couple.indices.map(|index| &self.balls[index]), couple.overlap())
         });
         bonds.chain(presses).fold(pairs, |sum, energy| sum + energy)
     }

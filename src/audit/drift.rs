@@ -112,8 +112,9 @@ impl Drift {
             balls[ball].is_soft()
                 && soft::is_blurred(segments[ball].position_at(time), balls[ball].radius)
         };
-        if parts.census.in_play().any(is_blurred) {
-            // The engine stops if such a ball touches another.
+        let swells = |ball: usize| parts.census.world.sandbox.yielding && balls[ball].growth != 0.0;
+        if parts.census.in_play().any(|ball| is_blurred(ball) || swells(ball)) {
+            // The engine stops if the one touches another ball. The other does work on soft balls that is not booked.
             self.anchor = None;
             return;
         }

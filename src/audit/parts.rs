@@ -132,9 +132,11 @@ impl Parts {
                 push(0, indices, pull.force, pull.loss);
             }
         }
-        for Couple { indices, motions, apart, .. } in census.presses(time) {
+        for Couple { indices, motions, apart, reach, .. } in census.presses(time) {
             let balls = indices.map(|index| &census.balls[index]);
-            if let Some(press) = soft::press(balls, motions.each_ref(), apart, field.fixed_step()) {
+            if let Some(press) =
+                soft::press(balls, motions.each_ref(), (apart, reach), field.fixed_step())
+            {
                 push(1, indices, press.force, press.loss);
             }
         }

@@ -53,16 +53,16 @@ pub fn frequency(balls @ [a, b]: [&Ball; 2], overlap: f64) -> f64 {
     (1.5 * stiffness(balls) * overlap.sqrt() * (a.inv_mass() + b.inv_mass())).sqrt()
 }
 
-/// The contact of two balls, the first `apart` from the second, if they overlap. Forces may be worked out at a
-/// fixed `step`.
+/// The contact of two balls, the first `apart` from the second, if that is within the `reach` of their present radii.
+/// Forces may be worked out at a fixed `step`.
 pub fn press(
     balls: [&Ball; 2],
     [first, second]: [&Motion; 2],
-    apart: Vec3,
+    (apart, reach): (Vec3, f64),
     step: Option<f64>,
 ) -> Option<Press> {
     let ([a, b], distance) = (balls, apart.norm());
-    let overlap = a.radius + b.radius - distance;
+    let overlap = reach - distance;
     if overlap <= 0.0 || distance == 0.0 {
         return None;
     }
@@ -77,7 +77,7 @@ pub fn press(
     let log = libm::log(restitution);
     let ratio = if restitution > 0.0 { -log / (log * log + PI * PI).sqrt() } else { 1.0 };
     let damping = min(ratio * (5.0 * mass * firmness).sqrt(), rate * mass);
-    let opening = velocity.dot(&normal);
+    let opening = velocity.dot(&normal) - (a.growth + b.growth);
     let push = firmness * overlap - damping * opening;
 
     // The surfaces meet at one point, so that the pair's angular momentum is kept.

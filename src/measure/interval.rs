@@ -138,7 +138,7 @@ fn lasting_virial(census: &Census, time: f64) -> Matrix3<f64> {
         dyad(apart, bonds::pull(bond, span[0], ZERO, time).force)
     });
     let presses = census.presses(time).into_iter().map(|couple| {
-        let overlap = census.overlap(&couple);
+        let overlap = couple.overlap();
         let force = soft::stiffness(couple.indices.map(|index| &census.balls[index]))
             * overlap
             * overlap.sqrt();

@@ -71,3 +71,16 @@ fn a_hot_ball_has_its_hot_modulus() {
         [hot, "young = 1e6"].map(|b| Run::of(&meeting([1.0, 0.0], b, "")).ball("b"));
     assert_near(melted.position.x, soft.position.x, 1e-12);
 }
+
+/// The surfaces close at the rate of growth, and part at `e_ball` times that. Equal masses share the change.
+#[test]
+fn a_ball_that_grows_into_a_soft_one_rebounds_as_from_a_moving_surface() {
+    for restitution in [1.0, 0.5] {
+        let run = Run::of(&plane(&format!(
+            "until = 0.2\nphysics.e_ball = {restitution}
+            ball = [{{ id = 'a', position = [0, 0], growth = 1 }}, {{ id = 'b', position = [0.3, 0], young = 1e8 }}]"
+        )));
+        assert_near(run.ball("b").velocity.x, 0.5 * (1.0 + restitution), 5e-3);
+        assert!(run.sim.warnings().is_empty());
+    }
+}

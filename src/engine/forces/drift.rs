@@ -90,7 +90,10 @@ impl Drift {
             self.size_integral += size * (bodies.now - self.time);
             self.span += bodies.now - self.time;
         }
-        Self { anchor: Some(total), time: bodies.now, ticks: Some(0), ..self }
+        // A ball that grows into a soft one does work that is not booked.
+        let swells = state.world.sandbox.yielding
+            && bodies.in_play().any(|ball| bodies.balls[ball].growth != 0.0);
+        Self { anchor: (!swells).then_some(total), time: bodies.now, ticks: Some(0), ..self }
     }
 
     /// The drift as a share of the energy's size: its first, its mean over time, or all that has been lost,

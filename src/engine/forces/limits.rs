@@ -118,7 +118,7 @@ impl Outset<'_> {
         for &pair in pairs {
             let (balls, ([a, b], apart)) =
                 (pair.map(|ball| &bodies.balls[ball]), view.couple(pair));
-            let (reach, velocity) = (balls[0].radius + balls[1].radius, a.velocity - b.velocity);
+            let (reach, velocity) = (view.reach(pair), a.velocity - b.velocity);
             let nearest = -apart.dot(&velocity) / velocity.norm_squared();
             if apart.norm() < reach {
                 limit.lower(
@@ -132,7 +132,7 @@ impl Outset<'_> {
         }
     }
 
-    /// The least time in which one colliding ball can move `length` from another.
+    /// The least time in which the gap between two colliding balls can change by `length`.
     pub fn passage(&self, length: f64) -> f64 {
         let bodies = &self.state.bodies;
         let spread = |of: &dyn Fn(usize) -> Vec3| {
@@ -146,8 +146,9 @@ impl Outset<'_> {
             let is_still = bodies.balls[ball].pinned || bodies.segment(ball).held;
             if is_still { -self.field.uniform } else { self.pulls[ball] }
         };
+        let growth = self.free.iter().fold(0.0, |most, &ball| max(most, bodies.balls[ball].growth));
         min(
-            0.5 * length / spread(&|ball| self.motions[ball].velocity),
+            0.5 * length / (spread(&|ball| self.motions[ball].velocity) + 2.0 * growth),
             (length / spread(&pull)).sqrt(),
         )
     }

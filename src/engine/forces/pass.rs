@@ -65,6 +65,12 @@ impl<'a> View<'a> {
         (motions, self.state.bodies.space.separation(a.position, b.position))
     }
 
+    /// The sum of two balls' radii, which may be growing.
+    #[inline]
+    pub fn reach(&self, [a, b]: [usize; 2]) -> f64 {
+        self.state.bodies.radius_at(a, self.time) + self.state.bodies.radius_at(b, self.time)
+    }
+
     /// The vector from the second of two bonded balls to the first, and their relative velocity. On cloth both are level.
     #[inline]
     pub fn span(&self, pair: [usize; 2]) -> [Vec3; 2] {
@@ -138,7 +144,9 @@ impl Pass {
             let pair = self.soft_pairs[place];
             let (balls, (motions, apart)) =
                 (pair.map(|ball| &bodies.balls[ball]), view.couple(pair));
-            if let Some(press) = soft::press(balls, motions.each_ref(), apart, step) {
+            if let Some(press) =
+                soft::press(balls, motions.each_ref(), (apart, view.reach(pair)), step)
+            {
                 if view.time == bodies.now && soft::is_blurred(motions[0].position, balls[0].radius)
                 {
                     return Err(Error::Imprecise(format!(
@@ -222,7 +230,7 @@ impl Pass {
                 let other = &bodies.balls[b];
                 let near = || {
                     bodies.space.separation(position, bodies.position(b)).norm()
-                        <= reach + other.radius
+                        <= reach + bodies.radius(b)
                 };
                 if (a < b || !other.is_soft())
                     && bodies.collides(b)
@@ -282,8 +290,8 @@ impl Pass {
             mutual += bonds::energy(bond, view.span(pair)[0], bodies.now);
         }
         for &pair in &self.soft_pairs {
-            let balls @ [a, b] = pair.map(|ball| &bodies.balls[ball]);
-            let overlap = a.radius + b.radius - view.couple(pair).1.norm();
+            let balls = pair.map(|ball| &bodies.balls[ball]);
+            let overlap = view.reach(pair) - view.couple(pair).1.norm();
             mutual += if overlap > 0.0 { soft::energy(balls, overlap) } else { 0.0 };
         }
         [bodies.in_play().map(height).sum(), mutual]

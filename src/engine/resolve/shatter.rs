@@ -68,7 +68,7 @@ pub fn crush_soft_balls(state: &mut State, pairs: &[[usize; 2]], out: &mut Resol
             state.bodies.balls[ball].material().integrity.is_some_and(|most| impulse > most)
                 && fragments(state, ball, 0.0).is_some_and(|made| made.motions.len() <= room(state))
         };
-        let touch = apart.norm() < a.radius + b.radius
+        let touch = apart.norm() < View::now(state).reach(pair)
             && pair.iter().all(|&ball| state.bodies.is_in_play(ball));
         let broken: Vec<usize> = pair.into_iter().filter(|ball| touch && breaks(ball)).collect();
         if broken.is_empty() {

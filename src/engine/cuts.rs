@@ -14,6 +14,9 @@ use crate::solver::tuning::NUDGE_DEPTH;
 #[inline]
 pub fn must_precede(state: &State, due @ Predicted { time, ball, .. }: Predicted) -> bool {
     let State { bodies, ticker, .. } = state;
+    let is_late = |zone: Option<u32>| {
+        end_across(state, zone).is_some_and(|end| end < time) && bodies.segment(ball).start < time
+    };
     match due.due {
         Due::Contact(partner) => {
             // An overlap that needs parting cannot wait, as each new segment may sink by another rounding error.
@@ -24,11 +27,9 @@ pub fn must_precede(state: &State, due @ Predicted { time, ball, .. }: Predicted
                 && resolve::check_precision(due, bodies).is_ok()
                 && bodies.gap(ball, bodies.position(ball), partner).0 >= deep
         }
-        Due::Zone(zone) => {
-            end_across(state, zone).is_some_and(|end| end < time)
-                && bodies.segment(ball).start < time
-        }
-        Due::Horizon | Due::Exit(_) => false,
+        Due::Zone(zone) => is_late(Some(zone)),
+        Due::Exit(_) => is_late(None),
+        Due::Horizon => false,
     }
 }
 
@@ -36,8 +37,9 @@ pub fn must_precede(state: &State, due @ Predicted { time, ball, .. }: Predicted
 #[inline]
 pub fn follow(state: &mut State, latest: &Resolution) {
     let now = latest.time;
-    let across = match latest.events[0].partner {
-        Some(Partner::Zone(zone)) => end_across(state, zone),
+    let across = match (latest.events[0].kind, latest.events[0].partner) {
+        (_, Some(Partner::Zone(zone))) => end_across(state, Some(zone)),
+        (EventKind::Pocket | EventKind::OffTable, _) => end_across(state, None),
         _ => None,
     };
     let is_struck = latest.jolt > 0.0 && stops_for_impacts(state);
@@ -59,20 +61,21 @@ fn stops_for_impacts(State { bodies, ticker, .. }: &State) -> bool {
     ticker.pace.is_some() && bodies.count() <= FEW && !ticker.is_planned()
 }
 
-/// When the present step of Verlet's method must end if a ball crosses the edge of this `zone` in it. `None` if that
-/// makes no force jump. Fuzz cases: `leaving-a-null-zone`, `a-soft-ball-wraps-into-another`.
+/// When the present step of Verlet's method must end if, in it, a ball crosses the edge of this `zone` or else leaves the
+/// table. `None` if that makes no force jump. Fuzz cases: `leaving-a-null-zone`, `a-soft-ball-wraps-into-another`.
 ///
 /// The jump gets a step of no length to itself. In a crowd that needs a tree, so many balls cross that they share one
 /// which is short enough for the accuracy.
-fn end_across(State { world, bodies, ticker, .. }: &State, zone: u32) -> Option<f64> {
+fn end_across(State { world, bodies, ticker, .. }: &State, zone: Option<u32>) -> Option<f64> {
     let (pace, field) = (ticker.pace.as_ref().filter(|_| !ticker.is_planned())?, world.field?);
     let (is_soft, is_crowd) = (world.sandbox.yielding, bodies.count() > DIRECT_LIMIT);
-    let jumps = match world.zones()[zone as usize].effect {
-        Effect::Null { .. } => field.has_pair_forces(),
-        Effect::Periodic => field.has_pair_forces() || is_soft,
-        // A crowd hardly misses one ball.
-        Effect::Annihilation => field.has_pair_forces() && !is_crowd,
-        _ => false,
+    let is_mutual = field.has_pair_forces() || !world.bonds().is_empty() || is_soft;
+    let jumps = match zone.map(|zone| world.zones()[zone as usize].effect) {
+        Some(Effect::Null { .. } | Effect::Periodic) => {
+            is_mutual || !world.sandbox.formulas.is_empty()
+        }
+        Some(Effect::Annihilation) | None => is_mutual,
+        Some(_) => false,
     };
     // A step in which no force varied says nothing of how long one may be.
     let is_shared = is_crowd && !is_soft && pace.surprise < f64::INFINITY;

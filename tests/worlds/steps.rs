@@ -287,3 +287,39 @@ fn a_test_particle_rebounds_from_a_ball_and_does_not_move_it() {
     let charged = "ball = [{ position = [1, 1], mass = 0, charge = 1 }]";
     assert!(World::from_toml(charged).unwrap_err().to_string().contains("test particle"));
 }
+
+/// Two unit masses part at 2 m/s on a spring of stiffness 2, so that their gap grows by sin 2t, and `b` moves at
+/// 1 − cos 2t. Once the spring is gone it keeps that. A speed limit calls for Verlet's method.
+#[test]
+fn a_step_ends_where_a_bond_snaps_or_loses_its_ball() {
+    let end = 0.4_f64;
+    let breaks = format!("breaking_tension = {}", 2.0 * (2.0 * end).sin());
+    let edge = end + 0.5 * (2.0 * end).sin();
+    let swallows = format!("zone = [{{ kind = 'annihilation', rect = [[{edge}, -1], [9, 1]] }}]");
+    for method in ["", "field.speed_limit = 9"] {
+        for (bond, zone) in [(&breaks[..], ""), ("damping = 0", &swallows[..])] {
+            let sim = ended(&plane(&format!(
+                "until = 1\n{method}\n{zone}
+                ball = [{{ id = 'a', position = [0, 0], velocity = [2, 0] }}, {{ id = 'b', position = [-1, 0] }}]
+                bond = [{{ balls = ['a', 'b'], stiffness = 2, {bond} }}]"
+            )));
+            let error = sim.state().ball("b").unwrap().velocity.x - (1.0 - (2.0 * end).cos());
+            assert!(error.abs() < 5e-4, "{method}, {bond}: {error}");
+        }
+    }
+}
+
+/// A body falls through a region without force, and comes out at the speed with which it went in. The others are far
+/// and light, and make a crowd that needs a tree.
+#[test]
+fn a_cutoff_is_not_stepped_over_in_a_crowd() {
+    let sim = ended(&plane(
+        "until = 3\nphysics.collisions = false\nfield.gravity = { constant = 1, cutoff = 0.5 }
+        ball = [{ id = 'a', position = [0, 0], pinned = true }, { id = 'b', position = [1.5, 0], velocity = [0, 0.2] }]
+        fill = [{ kind = 'lattice', columns = 600, origin = [-3000, 1000], spacing = 1, mass = 1e-9 }]",
+    ));
+    let state = sim.state();
+    let ball = state.ball("b").unwrap();
+    let energy = 0.5 * ball.velocity.norm_squared() - 1.0 / ball.position.xy().norm();
+    assert!((energy - (0.02 - 1.0 / 1.5)).abs() < 0.05, "{energy}");
+}

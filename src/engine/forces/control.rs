@@ -268,8 +268,9 @@ impl Control {
         // A tick at the end of the run makes its last state as accurate as the method.
         let until = world.until.filter(|&until| until > now).unwrap_or(f64::INFINITY);
         let end_of = |step: f64| min(now + max(step, shortest), until);
-        // A tree's forces are smooth, and too dear to work out twice. The last step serves as the trial.
-        let is_smooth = !world.sandbox.yielding && world.sandbox.formulas.is_empty();
+        // A tree's forces are dear to work out twice. Where they are smooth, the last step serves as the trial.
+        let is_smooth =
+            !(world.sandbox.yielding || has_cutoff(field)) && world.sandbox.formulas.is_empty();
         let hindsight = last.filter(|_| !high_order && is_smooth && self.free.len() > DIRECT_LIMIT);
         // Verlet's trial is a little long, so that its correction can shorten it.
         let first = if high_order { wanted } else { 1.1 * wanted };
@@ -410,9 +411,7 @@ impl Control {
 
     /// Whether steps find just where a force is cut off, which a few balls can afford.
     fn seeks_cutoffs(&self, State { world, .. }: &State) -> bool {
-        let forces =
-            world.field.iter().flat_map(|field| [field.gravity, field.coulomb, field.magnetic]);
-        self.free.len() <= FEW && forces.flatten().any(|force| force.cutoff > 0.0)
+        self.free.len() <= FEW && world.field.as_ref().is_some_and(has_cutoff)
     }
 
     /// Judges a step of `h` seconds by its variations.
@@ -498,6 +497,13 @@ impl Variation {
 pub fn angle(field: &Field, free: usize) -> f64 {
     let crowd = if free > FEW { CROWD_ANGLE } else { 1.0 };
     min(crowd * (6.0 * field.accuracy).sqrt(), 0.5)
+}
+
+fn has_cutoff(field: &Field) -> bool {
+    [field.gravity, field.coulomb, field.magnetic]
+        .into_iter()
+        .flatten()
+        .any(|force| force.cutoff > 0.0)
 }
 
 fn collapse(state: &State, bottleneck: Bottleneck) -> Error {

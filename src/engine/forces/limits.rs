@@ -46,6 +46,7 @@ impl Outset<'_> {
     pub fn limit(&self, most: f64, pass: &mut Pass, rates: &mut Vec<[f64; 2]>) -> Limit {
         let mut limit = Limit { step: most, balls: None };
         self.by_bonds(&mut limit, rates);
+        self.by_breaking(&mut limit);
         self.by_soft_contacts(&mut limit, &pass.soft_pairs);
         self.by_surroundings(&mut limit);
         if self.field.has_pair_forces() {
@@ -101,6 +102,21 @@ impl Outset<'_> {
             let muscle = if bond.amplitude > 0.0 { TAU / bond.period } else { 0.0 };
             let rate = max((a[0] + b[0]).sqrt(), muscle);
             limit.lower(min(angle / rate, decay / (a[1] + b[1])), Some(pair));
+        }
+    }
+
+    /// A bond snaps only at a tick, so steps close in on its breaking tension.
+    fn by_breaking(&self, limit: &mut Limit) {
+        let view = self.view();
+        for (_, bond, pair) in view.bonds() {
+            let Some(most) = bond.breaking_tension else { continue };
+            let [apart, velocity] = view.span(pair);
+            let length = apart.norm();
+            let rate = bonds::stiffness(bond, length, view.time) * apart.dot(&velocity) / length;
+            let left = most - bonds::pull(bond, apart, velocity, view.time).tension;
+            if rate > 0.0 {
+                limit.lower(max(0.9 * left, self.angle * self.angle * most) / rate, Some(pair));
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::path::dip;
 use super::report::{Check, Ledger, Loss, Work};
-use super::track::{Power, Track};
+use super::track::{Power, ROUNDING, Track};
 use super::worst::Worst;
 use crate::math::{Vec3, max, min};
 use crate::model::MotionState;
@@ -81,7 +81,7 @@ pub(super) struct Energy {
     lift: f64,
     /// Each ball's part of that: the strongest force of weight and field that it has felt.
     pulls: Vec<f64>,
-    /// The rounding of impacts on moving walls.
+    /// The rounding of what moving walls supply.
     rounding: f64,
     tolerance: f64,
     ledger: Ledger,
@@ -155,6 +155,13 @@ impl Energy {
     /// Takes up the new segment of one ball.
     pub fn restart(&mut self, tracks: &[Track], ball: usize) {
         self.allow_lift(&tracks[ball]);
+        // A wall's work is booked only when the step ends, but its rounding shows at once. Fuzz case:
+        // `carried-off-from-rest`.
+        let Track { segment, supplied: [watts, rate], .. } = &tracks[ball];
+        let span = segment.horizon - self.time;
+        if segment.held && span.is_finite() {
+            self.rounding += ROUNDING * (watts.abs() + 0.5 * rate.abs() * span) * span;
+        }
         if ball < self.power.leaves() {
             self.power.set(&tracks[ball], self.time);
         } else {

@@ -16,6 +16,9 @@ use crate::solver::tuning::{CURVE_STEP, SHORTEST_STEP};
 const BUDGET: u64 = 1000;
 const TO_REST: u64 = 200_000;
 
+/// The same in a world with a hollow, round which a ball may roll for hundreds of turns, at a thousand held steps each.
+const TO_REST_IN_A_HOLLOW: u64 = 5 * TO_REST;
+
 /// Resolutions over which progress is measured.
 const WINDOW: u32 = 300;
 
@@ -108,6 +111,8 @@ fn run(
     let mut restore_at = libm::pow(200.0, random.unit()) as u64;
     let mut auditor = Auditor::start(world, 0.0, &world.balls, sim.segments());
     let mut progress = Progress::default();
+    let is_hollow = world.obstacles().iter().any(|obstacle| obstacle.hollow);
+    let to_rest = if is_hollow { TO_REST_IN_A_HOLLOW } else { TO_REST };
     let end = loop {
         let failed = |broken, detail: String, time| Err(Failure { broken, detail, time });
         if sim.events() == BUDGET {
@@ -115,8 +120,8 @@ fn run(
             if !must_rest(&sim) {
                 break Ok(End::Budget);
             }
-        } else if sim.events() == TO_REST {
-            break failed(Broken::Rest, format!("not at rest after {TO_REST} events"), sim.time());
+        } else if sim.events() == to_rest {
+            break failed(Broken::Rest, format!("not at rest after {to_rest} events"), sim.time());
         } else if sim.events() == restore_at && sim.events() < BUDGET {
             restore_at += 1 + 2 * restore_at;
             twins.retain(|twin| twin.0 != Broken::RestoredTwin);

@@ -293,8 +293,8 @@ fn a_test_particle_rebounds_from_a_ball_and_does_not_move_it() {
 #[test]
 fn a_step_ends_where_a_bond_snaps_or_loses_its_ball() {
     let end = 0.4_f64;
-    let breaks = format!("breaking_tension = {}", 2.0 * (2.0 * end).sin());
-    let edge = end + 0.5 * (2.0 * end).sin();
+    let breaks = format!("breaking_tension = {}", 2.0 * libm::sin(2.0 * end));
+    let edge = end + 0.5 * libm::sin(2.0 * end);
     let swallows = format!("zone = [{{ kind = 'annihilation', rect = [[{edge}, -1], [9, 1]] }}]");
     for method in ["", "field.speed_limit = 9"] {
         for (bond, zone) in [(&breaks[..], ""), ("damping = 0", &swallows[..])] {
@@ -303,7 +303,7 @@ fn a_step_ends_where_a_bond_snaps_or_loses_its_ball() {
                 ball = [{{ id = 'a', position = [0, 0], velocity = [2, 0] }}, {{ id = 'b', position = [-1, 0] }}]
                 bond = [{{ balls = ['a', 'b'], stiffness = 2, {bond} }}]"
             )));
-            let error = sim.state().ball("b").unwrap().velocity.x - (1.0 - (2.0 * end).cos());
+            let error = sim.state().ball("b").unwrap().velocity.x - (1.0 - libm::cos(2.0 * end));
             assert!(error.abs() < 5e-4, "{method}, {bond}: {error}");
         }
     }

@@ -165,7 +165,7 @@ fn a_null_zone_acts_at_its_edge_among_any_number_of_bodies() {
     for (count, within) in [(4, 3e-4), (40, 48e-4), (600, 96e-4)] {
         let moons: String = (0..count)
             .map(|moon| {
-                let (sin, cos) = (1.0 + 3.0 * f64::from(moon) / f64::from(count)).sin_cos();
+                let (sin, cos) = libm::sincos(1.0 + 3.0 * f64::from(moon) / f64::from(count));
                 format!("{{ id = 'm{moon}', position = [{cos}, {sin}], velocity = [{}, {cos}], mass = 1e-9 }},", -sin)
             })
             .collect();

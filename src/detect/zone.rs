@@ -78,13 +78,13 @@ impl Crossing<'_> {
 
     /// How far past an edge a centre must go that begins `gap` short of it, with this `opening` speed. One that
     /// loiters there has to go a little beyond, or forces that meet at the edge would make it cross for ever. It
-    /// loiters if its acceleration could stop it within that slack, or its segment ends first.
+    /// loiters if its acceleration could stop it within that slack, or its held step ends first.
     fn overshoot(&self, gap: f64, opening: f64, width: f64) -> f64 {
-        let Segment { start, horizon, acceleration, .. } = *self.segment;
+        let Segment { start, horizon, acceleration, held, .. } = *self.segment;
         let slack = min(SLACK * self.settings.tolerance, 0.125 * width);
         let loiters = || {
             opening * opening <= 2.0 * slack * acceleration.norm()
-                || opening.abs() * (horizon - start) < slack
+                || (held && opening.abs() * (horizon - start) < slack)
         };
         if gap < slack && loiters() { slack } else { 0.0 }
     }

@@ -12,7 +12,7 @@ use crate::engine::END_OF_TIME;
 use crate::engine::state::State;
 use crate::field::{DIRECT_LIMIT, formulas};
 use crate::math::{Vec3, ZERO, max, min};
-use crate::model::{Error, Field, Motion, Partner};
+use crate::model::{Error, Field, Motion, MotionState, Partner};
 use crate::solver::contact::between;
 
 /// More balls than this are a crowd. Only its worst ball errs by as much as is allowed, so its angle is larger.
@@ -251,8 +251,15 @@ impl Control {
             // A trial cannot foresee how held balls will move after their own step. Fuzz case: `sliding-over-a-cutoff`.
             let awake = free.iter().filter(|&&ball| bodies.segment(ball).horizon < f64::INFINITY);
             let islands = awake.filter_map(|&ball| state.contacts.islands.of(ball));
+            // Nor does it know of the cloth's friction. Fuzz case: `rolling-from-under-a-charge`.
+            let rubs = |&ball: &usize| {
+                let segment = bodies.segment(ball);
+                !segment.held
+                    && matches!(segment.state, MotionState::Sliding | MotionState::Rolling)
+            };
+            let longest = if free.iter().any(rubs) { bodies.settings.step } else { f64::INFINITY };
             islands.fold(
-                if blind { outset.passage(radius()) } else { f64::INFINITY },
+                if blind { min(longest, outset.passage(radius())) } else { longest },
                 |least, island| min(least, island.step),
             )
         } else if blind && pace.surprise == f64::INFINITY {

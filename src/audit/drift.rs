@@ -114,7 +114,7 @@ impl Drift {
         };
         let swells = |ball: usize| parts.census.world.sandbox.yielding && balls[ball].growth != 0.0;
         if parts.census.in_play().any(|ball| is_blurred(ball) || swells(ball)) {
-            // The engine stops if the one touches another ball. The other does work on soft balls that is not booked.
+            // The engine stops if a blurred ball touches another. One that grows does work on soft balls that is not booked.
             self.anchor = None;
             return;
         }

@@ -259,6 +259,9 @@ impl Auditor {
     fn settle(&mut self, whole: bool, balls: &[Ball]) {
         let Self { time, settings, space, .. } = *self;
         let ticked = self.resolution.has(&[EventKind::Tick]);
+        if let Some(drift) = &mut self.drift {
+            self.supplies.bathed().for_each(|ball| drift.book_bath(&self.resolution, ball, time));
+        }
         if let (Some(drift), Some(parts), Some(ticks)) = (&mut self.drift, &self.parts, &self.ticks)
             && drift.book(&self.resolution, parts, time, ticks.elapsed)
             && whole

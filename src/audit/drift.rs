@@ -21,6 +21,8 @@ pub(super) struct Drift {
     /// The work of pair forces, bonds and soft contacts, with what their damping took given back.
     work: f64,
     damped: f64,
+    /// The kinetic energy that heat baths have taken away, and with it its error. Fuzz case: `a-bond-in-a-bath`.
+    replaced: f64,
     /// The time of the latest resolution that was no tick.
     upset_at: Option<f64>,
     /// The work plus the potential when that was last worked out, unless it has jumped since.
@@ -50,6 +52,12 @@ impl Drift {
         if track.segment.velocity.norm() > 0.9 * self.top_speed {
             self.anchor = None;
         }
+    }
+
+    /// Books the new velocity that a heat bath gave a `ball` in a resolution.
+    pub fn book_bath(&mut self, resolution: &Resolution, ball: usize, time: f64) {
+        let own = resolution.changes.iter().find(|own| own.before.body.index as usize == ball);
+        self.replaced += own.map_or(0.0, |change| change.before.energies(time)[0]);
     }
 
     /// Books a resolution. If it is a tick, that ended a step of `elapsed` seconds. Returns whether a check is due.
@@ -130,6 +138,7 @@ impl Drift {
         (self.anchor, self.time, self.ticks) = (Some(self.work + mutual), time, Some(0));
         // In a close encounter the error is for a moment as large a share of a far larger energy.
         let mean = if self.span > 0.0 { self.size_integral / self.span } else { 0.0 };
+        let lost = max(lost, self.replaced);
         let size =
             max(max(self.first_size, mean), max(size, lost)) + Field::DAMPING_WEIGHT * self.damped;
         let limit = Field::LARGE_DRIFT * size + leeway;

@@ -56,6 +56,12 @@ impl Supplies {
         self.open.iter().map(|supply| supply.joules).sum()
     }
 
+    /// The balls to which a heat bath gives a new velocity in the open resolution.
+    pub fn bathed(&self) -> impl Iterator<Item = usize> {
+        let is_bath = |own: &&Supply| matches!(own.by, Supplier::HotWall | Supplier::Thermostat);
+        self.open.iter().filter(is_bath).map(|supply| supply.ball as usize)
+    }
+
     /// Takes up those that are under way at `time`, as the audit begins.
     pub fn resume(&mut self, running: &Running, tracks: &mut [Track], time: f64) {
         for (supply, span) in running.all(time) {

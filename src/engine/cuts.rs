@@ -1,6 +1,6 @@
 //! The events that cut a chosen step short, because they do what its trial could not foresee.
 
-use super::forces::{self, FEW};
+use super::forces;
 use super::resolution::{Disruption, Resolution};
 use super::resolve;
 use super::schedule::{Due, Predicted};
@@ -53,12 +53,10 @@ pub fn follow(state: &mut State, latest: &Resolution) {
     }
 }
 
-/// Whether a step of Verlet's method ends just before each impact, and the next begins just after it. An impact makes
-/// damping jump, and sends balls where no trial has looked. A few balls can afford the ticks. Fuzz cases:
-/// `struck-against-a-stiff-drag`, `a-damped-bond-in-a-slot`.
+/// Whether the present step is one that [stops for impacts](forces::stops_for_impacts).
 #[inline]
 fn stops_for_impacts(State { bodies, ticker, .. }: &State) -> bool {
-    ticker.pace.is_some() && bodies.count() <= FEW && !ticker.is_planned()
+    ticker.pace.is_some() && forces::stops_for_impacts(bodies.count(), ticker.is_planned())
 }
 
 /// When the present step of Verlet's method must end if, in it, a ball crosses the edge of this `zone` or else leaves the

@@ -198,7 +198,6 @@ impl State {
     pub fn is_stirred(&self) -> bool {
         self.works.next_bath < f64::INFINITY
             || self.bodies.walls.drives.0.iter().any(|drive| !drive.motion.is_still())
-            || (self.bodies.grows()
-                && self.bodies.in_play().any(|ball| self.bodies.balls[ball].growth != 0.0))
+            || self.bodies.is_growing()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use crate::math::{UP, Vec3, capped, flat, max, min, tangential};
+use crate::math::{UP, Vec3, capped, flat, largest, max, min, tangential};
 use crate::model::{Ball, Motion};
 use crate::solver::contact::between;
 
@@ -13,6 +13,9 @@ const GENTLE: f64 = 0.25;
 /// Where no step is stated, the share of a relative speed that damping or friction may take in a radian of the
 /// contact's own vibration. A fixed step of 1/32 of an impact allows about as much.
 const GENTLE_RATE: f64 = 2.5;
+
+/// The share of a radius to which a soft ball's place must be known.
+const BLUR: f64 = 1e-3;
 
 /// What a soft contact does at one instant.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,7 +43,7 @@ pub fn stiffness(balls: [&Ball; 2]) -> f64 {
 /// Whether a ball of this `radius` is so far out that rounding could pass for an overlap. Fuzz case:
 /// `soft-ball-falling-for-ever`.
 pub fn is_blurred(position: Vec3, radius: f64) -> bool {
-    f64::EPSILON * crate::math::largest(position) > 1e-3 * radius
+    f64::EPSILON * largest(position) > BLUR * radius
 }
 
 /// The energy stored in two balls that `overlap`, in joules.
@@ -63,7 +66,9 @@ pub fn press(
 ) -> Option<Press> {
     let ([a, b], distance) = (balls, apart.norm());
     let overlap = reach - distance;
-    if overlap <= 0.0 || distance == 0.0 {
+    // Balls that are placed side by side may overlap by rounding. Fuzz case: `soft-balls-that-only-touch`.
+    let rounding = 8.0 * f64::EPSILON * max(largest(first.position), largest(second.position));
+    if overlap <= min(rounding, BLUR * reach) || distance == 0.0 {
         return None;
     }
     let floats = a.physics.motion_model.floats();

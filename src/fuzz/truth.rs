@@ -9,7 +9,7 @@ use super::trial::{Broken, Failure, Subject};
 use crate::engine::BroadPhaseKind;
 use crate::math::random::Random;
 use crate::math::{Vec3, ZERO, heading, largest, max, min};
-use crate::model::{Ball, EventKind, Field, Motion, World};
+use crate::model::{Ball, Command, EventKind, Field, Motion, World};
 
 /// The most impacts, and the most events, in the short run.
 const IMPACTS: usize = 4;
@@ -31,6 +31,9 @@ const NUDGE: f64 = 2e-3;
 
 /// How many times faster, farther or later a twin's addition is than anything in the world.
 const FAR: f64 = 1e3;
+
+/// The id of the ball that a twin adds.
+const FAR_BODY: &str = "far";
 
 /// What a twin changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,6 +99,8 @@ impl Run {
                     // No place is known more closely.
                     .filter(|run| run.speed * run.end > world.settings.tolerance);
             }
+            let added = sim.segments().iter().skip(courses.len());
+            courses.extend(added.map(|segment| (segment.velocity, 0.0)));
             for ((before, change), segment) in courses.iter_mut().zip(sim.segments().iter()) {
                 let velocity = segment.velocity_at(time);
                 run.speed = max(run.speed, max(velocity.norm(), before.norm()));
@@ -106,36 +111,25 @@ impl Run {
         }
     }
 
-    /// The velocity at its end, less `drift`, of each of the first `count` balls of `world`.
-    fn velocities(
-        &self,
-        subject: &impl Subject,
-        world: &World,
-        count: usize,
-        drift: Vec3,
-    ) -> Option<Vec<Vec3>> {
+    /// The velocity at its end, less `drift`, of each ball of `world` but the far body.
+    fn velocities(&self, subject: &impl Subject, world: &World, drift: Vec3) -> Option<Vec<Vec3>> {
+        let far = world.balls.iter().position(|ball| &*ball.id == FAR_BODY);
+        let counts = |ball: usize| Some(ball) != far;
         let mut sim = subject.start(world, BroadPhaseKind::Automatic);
         while let Some(event) = sim.step_until(self.end).ok()? {
             // These are found only at ticks, and so may fall on either side of the end.
             let is_threshold =
                 matches!(event.kind, EventKind::Cull | EventKind::Shatter | EventKind::Snap);
-            if sim.events() > TWIN_EVENTS
-                || (is_threshold && event.balls().any(|ball| ball < count))
-            {
+            if sim.events() > TWIN_EVENTS || (is_threshold && event.balls().any(counts)) {
                 return None;
             }
         }
-        Some(
-            sim.segments()
-                .iter()
-                .take(count)
-                .map(|segment| segment.velocity_at(self.end) - drift)
-                .collect(),
-        )
+        let balls = (0..sim.segments().len()).filter(|&ball| counts(ball));
+        Some(balls.map(|ball| sim.segments().of(ball).velocity_at(self.end) - drift).collect())
     }
 }
 
-/// `world`, scaled afresh, with `add` added to the velocity of each free ball.
+/// `world`, scaled afresh, with `add` added to the velocity of each free ball, and of each that a command adds.
 fn with_velocities(world: &World, mut add: impl FnMut() -> Vec3) -> Option<World> {
     let mut builder = world.to_builder();
     for (ball, _) in
@@ -143,7 +137,19 @@ fn with_velocities(world: &World, mut add: impl FnMut() -> Vec3) -> Option<World
     {
         ball.velocity += add();
     }
+    for (_, command) in &mut builder.commands {
+        if let Command::Add { ball, motion } = command
+            && !ball.pinned
+        {
+            motion.velocity += add();
+        }
+    }
     builder.build().ok()
+}
+
+/// `world` with each velocity changed by this `speed`, in any direction. Fuzz case: `touching-balls-that-merge`.
+fn nudged(world: &World, speed: f64, random: &mut Random) -> Option<World> {
+    with_velocities(world, || random.gaussian(world.space().axes()).normalize() * speed)
 }
 
 impl Change {
@@ -154,7 +160,7 @@ impl Change {
             Self::FarBody => {
                 let first = world.balls.first()?;
                 let mass = if field.gravity.is_some() { 0.0 } else { first.mass };
-                let mut ball = Ball::new("far", first.radius, mass, first.physics.clone());
+                let mut ball = Ball::new(FAR_BODY, first.radius, mass, first.physics.clone());
                 Arc::make_mut(&mut ball.physics).collisions = false;
                 let reach =
                     world.starts.iter().fold(0.0, |most, start| max(most, largest(start.position)));
@@ -207,10 +213,9 @@ pub fn check(subject: &impl Subject, world: &World) -> Result<u64, Failure> {
     else {
         return Ok(0);
     };
-    let count = world.balls.len();
-    let Some(own) = run.velocities(subject, world, count, ZERO) else { return Ok(0) };
+    let Some(own) = run.velocities(subject, world, ZERO) else { return Ok(0) };
     let difference = |other: &World, drift| {
-        let theirs = run.velocities(subject, other, count, drift)?;
+        let theirs = run.velocities(subject, other, drift)?;
         Some(
             own.iter().zip(theirs).fold(0.0, |most, (a, b)| max(most, (a - b).norm())) / run.change,
         )
@@ -230,11 +235,9 @@ pub fn check(subject: &impl Subject, world: &World) -> Result<u64, Failure> {
             continue;
         };
         let mut random = Random::new(world.seed, 1);
-        let mut nudge = || heading(random.range(0.0, std::f64::consts::TAU)) * (NUDGE * run.change);
         let is_calm = (0..NUDGES).all(|_| {
-            let nudged =
-                with_velocities(world, &mut nudge).and_then(|nudged| difference(&nudged, ZERO));
-            nudged.is_some_and(|nudged| nudged < ALLOWED)
+            let nudged = nudged(world, NUDGE * run.change, &mut random);
+            nudged.and_then(|nudged| difference(&nudged, ZERO)).is_some_and(|own| own < ALLOWED)
         });
         if is_calm {
             let detail = format!(

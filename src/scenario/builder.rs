@@ -125,7 +125,7 @@ pub struct WorldBuilder {
     pub(crate) balls: Vec<NewBall>,
     pub(super) rack: Option<Rack>,
     pub(super) fills: Vec<Fill>,
-    pub(super) commands: Vec<(f64, Command)>,
+    pub(crate) commands: Vec<(f64, Command)>,
     pub(super) contact: Contact,
     pub(super) until: Option<f64>,
     pub(super) seed: u64,

@@ -43,11 +43,15 @@ pub fn bounce(contact: &mut Contact, bodies: &mut [Body], balls: &[Ball], laws: 
     let [own, theirs] = if contact.swell == 0.0 {
         rebound([&bodies[contact.a], second], contact.partner, &impact, balls, laws)
     } else {
-        // The laws know only the centres' velocities, so the first ball's stands in for that of its surface.
-        let (mut first, swell) = (bodies[contact.a], contact.normal * contact.swell);
-        first.motion.velocity -= swell;
-        let [own, theirs] = rebound([&first, second], contact.partner, &impact, balls, laws);
-        [Motion { velocity: own.velocity + swell, ..own }, theirs]
+        // The laws know only the centres' velocities, so one ball's stands in for that of its surface. That rounds
+        // it, which costs the lighter ball less momentum. Fuzz case: `growing-into-a-heavy-ball`.
+        let mut pair = [bodies[contact.a], *second];
+        let side = usize::from(!second.is_kinematic() && second.mass < pair[0].mass);
+        let swell = contact.normal * [contact.swell, -contact.swell][side];
+        pair[side].motion.velocity -= swell;
+        let mut after = rebound(pair.each_ref(), contact.partner, &impact, balls, laws);
+        after[side].velocity += swell;
+        after
     };
     let body = &bodies[contact.a];
     contact.impulse += body.mass * (own.velocity - body.motion.velocity).dot(&contact.normal).abs();

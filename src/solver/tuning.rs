@@ -158,6 +158,9 @@ pub const STEP_ERROR: f64 = 8.0;
 /// In `tolerance`. Sweeps end when no update would move a ball farther over the step.
 pub const HELD_RESIDUAL: f64 = 1e-3;
 
+/// The factor by which that is tightened at a second try.
+pub const HELD_RETRY: f64 = 0.01;
+
 /// In `tolerance`, the same for a pile, whose thousands of contacts would take too long to settle further.
 pub const PILE_RESIDUAL: f64 = 0.05;
 
@@ -186,6 +189,10 @@ pub const RATTLE_LIFT: f64 = 0.01;
 /// In `tolerance`. A step may end with the energy that would lift its balls so far. Steps follow each other
 /// in thousands, so this is far less. Fuzz cases: `held-step-cut-by-ticks`, `rocking-on-heavy-balls`.
 pub const KEPT_LIFT: f64 = 1e-3;
+
+/// In the island's own mass times speed squared, a second bound on that, unless the step has been solved with the
+/// utmost effort. The residuals would otherwise keep a slow ball rocking. Fuzz case: `rocking-on-specks`.
+pub const KEPT_MOTION: f64 = 1e-4;
 
 /// In the island's own mass times speed squared. Within a step that loses energy overall, the energy may
 /// climb back by so much, as friction that is frozen over a step does when a slip reverses. It is a fiftieth

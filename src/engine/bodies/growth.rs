@@ -16,6 +16,11 @@ impl Bodies {
         !self.grown_at.is_empty()
     }
 
+    /// Whether any ball in play is growing now.
+    pub fn is_growing(&self) -> bool {
+        self.grows() && self.in_play().any(|ball| self.balls[ball].growth != 0.0)
+    }
+
     /// Takes note of a ball that is new or has changed, and whose radius is that of now.
     pub fn note_changed(&mut self, ball: usize) {
         let own = &self.balls[ball];

@@ -137,7 +137,7 @@ impl Bodies {
             // On cloth the next segment may press far harder than this one.
             !self.space.has_slate()
                 && opening - self.swell(ball, partner)
-                    > (4.0 * acceleration * self.settings.tolerance).sqrt()
+                    > (2.0 * acceleration * self.settings.tolerance).sqrt()
         };
         if changes && gap <= self.settings.tolerance && partner != Partner::Slate && !clears() {
             return false;

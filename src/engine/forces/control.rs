@@ -506,6 +506,14 @@ pub fn angle(field: &Field, free: usize) -> f64 {
     min(crowd * (6.0 * field.accuracy).sqrt(), 0.5)
 }
 
+/// Whether a step among so many `balls` ends just before each impact, and the next begins just after it. An impact
+/// makes damping jump, and sends balls where no trial of Verlet's method has looked. A few balls can afford the ticks.
+/// Fuzz cases: `struck-against-a-stiff-drag`, `a-damped-bond-in-a-slot`.
+#[inline]
+pub fn stops_for_impacts(balls: usize, high_order: bool) -> bool {
+    balls <= FEW && !high_order
+}
+
 fn has_cutoff(field: &Field) -> bool {
     [field.gravity, field.coulomb, field.magnetic]
         .into_iter()

@@ -23,6 +23,8 @@ pub struct Drift {
     pub booked: f64,
     /// The part of those that damping and soft friction took.
     pub damped: f64,
+    /// The kinetic energy that heat baths have taken away, each time that they gave a ball another.
+    pub replaced: f64,
     /// The total less `booked` when it was last worked out, unless it has jumped since.
     anchor: Option<f64>,
     /// When that was, and how many ticks there have been since.
@@ -91,8 +93,7 @@ impl Drift {
             self.span += bodies.now - self.time;
         }
         // A ball that grows into a soft one does work that is not booked.
-        let swells = state.world.sandbox.yielding
-            && bodies.in_play().any(|ball| bodies.balls[ball].growth != 0.0);
+        let swells = state.world.sandbox.yielding && bodies.is_growing();
         Self { anchor: (!swells).then_some(total), time: bodies.now, ticks: Some(0), ..self }
     }
 
@@ -100,8 +101,8 @@ impl Drift {
     /// whichever is largest.
     pub fn share(&self) -> f64 {
         let mean = if self.span > 0.0 { self.size_integral / self.span } else { 0.0 };
-        let size =
-            max(max(self.first_size, mean), -self.booked) + Field::DAMPING_WEIGHT * self.damped;
+        let lost = max(-self.booked, self.replaced);
+        let size = max(max(self.first_size, mean), lost) + Field::DAMPING_WEIGHT * self.damped;
         if size > 0.0 { self.joules / size } else { 0.0 }
     }
 }

@@ -3,8 +3,8 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::FEW;
 use super::pass::{Pass, SOFT_MARGIN, View};
+use super::{FEW, stops_for_impacts};
 use crate::engine::state::State;
 use crate::field::{Care, bonds, soft};
 use crate::math::boxes::Bounds;
@@ -54,7 +54,7 @@ impl Outset<'_> {
             let care = Care {
                 angle: 2.0 * self.angle,
                 deflection: 1e-2 * self.angle * self.angle / 6.0,
-                may_be_cut: !self.high_order && self.state.bodies.count() <= FEW,
+                may_be_cut: stops_for_impacts(self.state.bodies.count(), self.high_order),
             };
             let bodies = (&pass.sources[..], self.motions);
             let (step, pair) = pass.forces.encounter_step(

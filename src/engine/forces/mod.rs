@@ -10,4 +10,4 @@ pub mod pass;
 mod runge_kutta;
 pub mod ticker;
 
-pub use control::{Control, FEW, angle};
+pub use control::{Control, FEW, angle, stops_for_impacts};

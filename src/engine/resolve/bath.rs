@@ -102,5 +102,7 @@ fn set_going(state: &mut State, out: &mut Resolution, ball: usize, velocity: Vec
     state.restart(out, ball, Motion { velocity, ..before });
     state.ticker.note(Upset::Reset { time: out.time, ball: ball as u32 });
     out.jolt = if state.ticker.ticks() { max(out.jolt, change.norm()) } else { 0.0 };
-    0.5 * state.bodies.balls[ball].mass * change.dot(&(velocity + before.velocity))
+    let half_mass = 0.5 * state.bodies.balls[ball].mass;
+    state.drift.replaced += half_mass * space.along_axes(before.velocity).norm_squared();
+    half_mass * change.dot(&(velocity + before.velocity))
 }

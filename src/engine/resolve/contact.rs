@@ -9,6 +9,7 @@ use crate::engine::resolution::Resolution;
 use crate::engine::state::State;
 use crate::math::{largest, max};
 use crate::model::{Event, EventKind, Motion, Partner, Solver, Tier};
+use crate::solver::body::Body;
 use crate::solver::contact::Contact;
 use crate::solver::impact::Rules;
 use crate::solver::system::System;
@@ -78,12 +79,12 @@ pub fn resolve(
     // The ball whose entry fired always begins anew, so that this prediction is not made again.
     system.bodies[system.first_ball].changed = true;
     for body in system.balls().iter().filter(|body| body.changed) {
-        let ball = body.index as usize;
+        let (ball, walls) = (body.index as usize, &system.bodies[1..system.first_ball]);
         if state.ticker.ticks() {
             out.jolt =
                 max(out.jolt, (body.motion.velocity - state.bodies.motion(ball).velocity).norm());
         }
-        state.restart(out, ball, without_rounding(&state.bodies, ball, body.motion));
+        state.restart(out, ball, without_rounding(&state.bodies, body, walls));
     }
     if state.ticker.ticks() {
         note_bounces(state, system);
@@ -259,11 +260,17 @@ fn gains_energy(bodies: &Bodies, system: &System, supplied: f64) -> bool {
         && -energy_lost(bodies, system) - supplied > 1e-9 * (sizes.sum::<f64>() + supplied.abs())
 }
 
-/// `motion`, less any part of its velocity that is only the impact's rounding. Fuzz case: `residual-drift`.
+/// The motion of a ball, less any part of its velocity that is only the impact's rounding. However slowly one of the
+/// `walls` moves, a ball must keep up with it. Fuzz cases: `residual-drift`, `carried-in-a-wedge-for-years`.
 #[inline]
-fn without_rounding(bodies: &Bodies, ball: usize, mut motion: Motion) -> Motion {
-    let noise = 0.1 * bodies.settings.speed_noise(largest(bodies.segment(ball).velocity));
-    motion.velocity = motion.velocity.map(|part| if part.abs() <= noise { 0.0 } else { part });
+fn without_rounding(bodies: &Bodies, ball: &Body, walls: &[Body]) -> Motion {
+    let (mut motion, former) = (ball.motion, bodies.segment(ball.index as usize).velocity);
+    let noise = 0.1 * bodies.settings.speed_noise(largest(former));
+    for (axis, part) in motion.velocity.iter_mut().enumerate() {
+        if part.abs() <= noise && walls.iter().all(|wall| wall.motion.velocity[axis] == 0.0) {
+            *part = 0.0;
+        }
+    }
     motion
 }
 

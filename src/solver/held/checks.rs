@@ -6,17 +6,18 @@ use crate::math::{ZERO, flat, largest, max, min};
 use crate::model::{Partner, Settings};
 use crate::solver::body::Body;
 use crate::solver::system::System;
-use crate::solver::tuning::{ENERGY_RIPPLE, KEPT_LIFT};
+use crate::solver::tuning::{ENERGY_RIPPLE, KEPT_LIFT, KEPT_MOTION};
 
 impl Stepper {
     /// Whether no gap closes and no energy appears during the first `h` seconds of a step of this `length`. On the
-    /// way the energy may climb by what would lift the island by a `loan` of tolerances.
+    /// way the energy may climb by what would lift the island by a `loan` of tolerances. A step that was solved
+    /// `hard` may keep more of that.
     pub(super) fn is_sound(
         &self,
         system: &System,
         settings: &Settings,
         [h, length]: [f64; 2],
-        loan: f64,
+        (loan, hard): (f64, bool),
     ) -> bool {
         let apart = system.contacts.iter().enumerate().all(|(row, contact)| {
             let (a, b) = (&self.steps[contact.a], &self.steps[contact.b]);
@@ -73,10 +74,14 @@ impl Stepper {
         );
         // The lesser of the sizes before and after the projection, so that a gain cannot excuse itself.
         let ripple = ENERGY_RIPPLE * min(size, first_size);
+        let mut may_keep = max(0.0, KEPT_LIFT * lift - idle);
+        if !(hard || system.is_pile()) {
+            may_keep = min(may_keep, KEPT_MOTION * size);
+        }
         apart
             && !system.squeezes_test_particle(|contact| contact.load.push)
             && climb <= loan * lift + ripple
-            && kept <= max(0.0, KEPT_LIFT * lift - idle) + rounding
+            && kept <= may_keep + rounding
     }
 
     /// How far from where the previous forces would have taken it any ball's surface ends up.

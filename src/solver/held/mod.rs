@@ -190,13 +190,13 @@ impl Stepper {
             self.solve(system, settings, length, [hard, follows_volley && !hard], scenery);
             let is_frugal = rattles && 0.5 * length >= shortest;
             let loan = if is_frugal { tuning::RATTLE_LIFT } else { tuning::BORROWED_LIFT };
-            let sound = self.is_sound(system, settings, [length; 2], loan);
+            let sound = self.is_sound(system, settings, [length; 2], (loan, hard));
             let error = max(self.error(system, length), self.overhang(system, length, scenery))
                 / settings.tolerance;
             let long = length > tuning::SAME_LENGTH * settings.step;
             if sound
                 && tuning::SAME_LENGTH * cut < length
-                && !self.is_sound(system, settings, [cut, length], loan)
+                && !self.is_sound(system, settings, [cut, length], (loan, hard))
             {
                 // The energy rises early in this step and falls later, but the tick would end it while it
                 // is high. So the step is solved to end there. Fuzz case: `held-step-cut-by-ticks`.
@@ -389,7 +389,8 @@ impl Stepper {
                 self.relax(row, contact, bodies)
             });
         } else {
-            self.find_forces(system, effort, enough, noise);
+            let residual = if hard { tuning::HELD_RETRY * enough } else { enough };
+            self.find_forces(system, effort, residual, noise);
         }
         self.note_loads(system);
 

@@ -84,3 +84,14 @@ fn a_ball_that_grows_into_a_soft_one_rebounds_as_from_a_moving_surface() {
         assert!(run.sim.warnings().is_empty());
     }
 }
+
+/// In double precision 0.3 − 0.1 is a little less than 0.2.
+#[test]
+fn soft_balls_side_by_side_stay_at_rest() {
+    let run = Run::of(&plane(
+        "until = 1e15
+        ball = [{ id = 'a', position = [0.1, 0], young = 1 }, { position = [0.3, 0], young = 1 }]",
+    ));
+    assert_eq!(run.ball("a").velocity.x, 0.0);
+    assert!(run.sim.warnings().is_empty());
+}

@@ -182,6 +182,30 @@ fn collisions_between_stated_ticks_bring_no_drift() {
     Run::of(&dimers(5.0, "field.step = 0.01"));
 }
 
+/// A thermostat takes a ball's error away with its energy, so the drift's share must not grow with time.
+#[test]
+fn a_heat_bath_brings_no_growing_drift() {
+    let drift =
+        |until| ended(&dimers(until, "thermostat = { kt = 0.5, rate = 1 }")).drift().unwrap();
+    let [early, late] = [10.0, 80.0].map(drift);
+    assert!(late.abs() < 2.0 * early.abs(), "{early} {late}");
+}
+
+#[test]
+fn a_step_that_drag_collapses_names_the_ball_and_the_zone() {
+    // Verlet's method is used under a speed limit.
+    for field in ["", "field.speed_limit = 100"] {
+        let world = plane(&format!(
+            "until = 10\n{field}
+            zone = [{{ kind = 'viscosity', center = [0, 0], radius = 5, drag = 0.5 }}]
+            ball = [{{ position = [1, 0], velocity = [1, 0] }},
+                    {{ id = 'dust', position = [0, 0], velocity = [0, 1], mass = 1e-10 }}]"
+        ));
+        let error = Simulation::new(&world).run().unwrap_err().to_string();
+        assert!(error.contains("the drag of a viscosity zone on ball \"dust\""), "{error}");
+    }
+}
+
 #[test]
 #[ignore = "a long run"]
 fn a_gas_of_dimers_keeps_its_energy() {

@@ -4,6 +4,7 @@
 //! out, and is shortened until no ball's acceleration changes by more than a small share, the *angle*. For a
 //! circular orbit that is the angle that it turns.
 
+use super::bottleneck::Bottleneck;
 use super::limits::Outset;
 use super::pass::{Friction, Pass, View, source};
 use super::runge_kutta::RungeKutta;
@@ -37,48 +38,6 @@ const LOOSE_BOUND: f64 = 8.0;
 
 /// The shortest step, as a share of the time: twice the clock's rounding.
 const SHORTEST: f64 = 2.0 * f64::EPSILON;
-
-/// What held the latest step back.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Bottleneck {
-    /// The ball, or the pair.
-    pub balls: [usize; 2],
-    /// Whether nearly all the other balls could take a step a hundred times as long.
-    pub alone: bool,
-}
-
-impl Bottleneck {
-    /// Names the balls and the remedies, after `problem`.
-    pub fn explain(&self, State { bodies, world, .. }: &State, problem: &str) -> String {
-        let [ball, mut other] = self.balls;
-        let distance = |other: &usize| {
-            bodies.space.separation(bodies.position(ball), bodies.position(*other)).norm()
-        };
-        let has_pairs = world.field.is_some_and(|field| field.has_pair_forces());
-        if other == ball && (has_pairs || world.sandbox.formulas.is_empty()) {
-            let others = bodies.in_play().filter(|&other| other != ball);
-            other = others.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(ball);
-        }
-        let [a, b] = [ball, other].map(|index| &bodies.balls[index].id);
-        let cause = if other == ball {
-            format!("the force on ball {a:?}")
-        } else {
-            format!(
-                "the force between balls {a:?} and {b:?}, which are {:.1e} m apart",
-                distance(&other)
-            )
-        };
-        let remedy = if has_pairs {
-            "give the pair force a `softening`, give the bodies radii and let them collide"
-        } else {
-            "make the bond or the contact less stiff, or the formula smoother"
-        };
-        format!(
-            "at time {:?} {problem}, to follow {cause}; {remedy}, or state a `step` in [field] and accept its error",
-            bodies.now
-        )
-    }
-}
 
 /// How one ball's acceleration varies over a trial step, in m/s².
 #[derive(Clone, Copy, Debug, Default)]

@@ -27,6 +27,11 @@ impl Limit {
     }
 }
 
+/// The share that a step may take of the time in which a zone or heat acts.
+pub fn share_of_a_time_scale(angle: f64) -> f64 {
+    min(angle, 1.0 / 32.0)
+}
+
 /// The balls at the start of a step.
 #[derive(Clone, Copy)]
 pub struct Outset<'a> {
@@ -219,6 +224,6 @@ impl Outset<'_> {
             ticker.top_speed / pull,
             if field.speed_limit.is_some() { 0.0 } else { bodies.now },
         );
-        limit.lower(min(self.angle, 1.0 / 32.0) * min(time, capping), None);
+        limit.lower(share_of_a_time_scale(self.angle) * min(time, capping), None);
     }
 }

@@ -1,6 +1,7 @@
 //! What acts between events: the ticker and its choice of step, the field pass, the drift of the energy, heat,
 //! and which zones each ball is in.
 
+mod bottleneck;
 mod control;
 pub mod drift;
 pub mod heat;

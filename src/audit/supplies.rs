@@ -24,9 +24,11 @@ fn account(by: Supplier) -> Work {
 pub(super) struct Supplies {
     /// Those of the open resolution.
     open: Vec<Supply>,
-    /// What its events allow: a hot wall was hit, the thermostat acted, and something fixed took part.
+    /// What its events allow: a hot wall was hit, the thermostat acted, growth stalled, and something fixed took part.
     is_hot: bool,
     is_bathed: bool,
+    /// Growth may stall as it begins, and so show in no ball. Fuzz case: `stalled-as-it-begins-to-grow`.
+    stalls_growth: bool,
     touches_fixed: bool,
     running: Running,
 }
@@ -36,6 +38,7 @@ impl Supplies {
     pub fn note(&mut self, world: &World, event: &Event, supplies: &[Supply], tracks: &[Track]) {
         self.open.extend(supplies.iter().filter(|supply| (supply.ball as usize) < tracks.len()));
         self.is_bathed |= event.kind == EventKind::Thermostat;
+        self.stalls_growth |= event.kind == EventKind::Stall && event.partner.is_none();
         let edge = if let Some(Partner::Edge(edge)) = event.partner {
             world.obstacles.edges.get(edge as usize)
         } else {
@@ -127,6 +130,7 @@ impl Supplies {
                 }
                 Supplier::HotWall if self.is_hot => continue,
                 Supplier::Thermostat if self.is_bathed => continue,
+                Supplier::Growth if self.stalls_growth => continue,
                 Supplier::Growth
                     if changes.iter().any(|change| {
                         change.before.body.growth + change.after.body.growth > 0.0

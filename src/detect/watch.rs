@@ -31,14 +31,11 @@ impl Watch {
             Self::Free if opening < -speed_noise => None,
             // So far out, rounding alone would sink it. The contact ends the run. Fuzz case: `along-a-wall-for-ever`.
             Self::Free if 4.0 * gap_noise > settings.tolerance => None,
-            // A scenario may begin with an overlap of the whole tolerance. Fuzz cases: `as-deep-as-allowed`,
-            // `gliding-as-deep-as-allowed`.
-            Self::Free
-                if gap - gap_noise < -settings.tolerance
-                    && (opening < 0.0 || acceleration < 0.0) =>
-            {
-                None
-            }
+            Self::Free if gap - gap_noise >= -settings.tolerance => Some(gap - gap_noise),
+            // A scenario may begin with an overlap of the whole tolerance, which may get no deeper. Fuzz cases:
+            // `wedged-as-deep-as-allowed`, `as-deep-as-allowed`, `gliding-as-deep-as-allowed`.
+            Self::Free if opening > settings.v_low && acceleration < 0.0 => Some(gap),
+            Self::Free if opening < 0.0 || acceleration < 0.0 => None,
             Self::Free => Some(gap - gap_noise),
         }
     }
